@@ -1,0 +1,58 @@
+//! The built-in problems. Adding one is a folder here and a line in [`ALL`].
+
+use std::time::Duration;
+
+use super::Oracle;
+use crate::format::Case;
+
+pub static ALL: &[&Builtin] = &[];
+
+pub fn find(name: &str) -> Option<&'static Builtin> {
+    ALL.iter().copied().find(|builtin| builtin.name == name)
+}
+
+pub struct Builtin {
+    pub name: &'static str,
+    pub title: &'static str,
+    /// The input language and constraints of a problem file.
+    pub input: &'static str,
+    pub constraints: &'static [&'static str],
+    pub time_limit: Duration,
+    pub memory_limit: u64,
+    /// Starts the reference.
+    pub reference: fn() -> Box<dyn Oracle>,
+    /// Whether the reference settles this case quickly enough for a stress run.
+    pub affordable: fn(&Case) -> bool,
+    /// The reference's Grundy values for an affordable case, to compare with [`Solver::grundy`].
+    pub grundy: Option<GrundyValues>,
+    /// Checks a solver against itself on related cases, at any size, and says what broke.
+    pub relations: Option<Relations>,
+    /// Names the value at an index of [`GrundyValues`], such as `row 2, column 3`.
+    pub place: fn(&Case, usize) -> String,
+    /// Solvers side by side; the first is `fast`.
+    pub solvers: &'static [Solver],
+    /// Maximum-size cases that the format cannot know to be hard.
+    pub shapes: &'static [Shape],
+    /// `fast` straight from a cleanly written input, or `None` to leave it to the format's parser.
+    pub solve_clean: Option<SolveClean>,
+}
+
+/// One value for the case, or one for each cell.
+pub type GrundyValues = fn(&Case) -> Vec<u64>;
+pub type Relations = fn(&Case, &Solver) -> Result<(), String>;
+pub type SolveClean = fn(&[u8]) -> Option<&'static str>;
+
+pub struct Solver {
+    pub name: &'static str,
+    pub about: &'static str,
+    pub known_wrong: bool,
+    /// `Alice` or `Bob`.
+    pub winner: fn(&Case) -> &'static str,
+    pub grundy: Option<GrundyValues>,
+}
+
+pub struct Shape {
+    pub name: &'static str,
+    /// Builds the case from a source of random words.
+    pub build: fn(&mut dyn FnMut() -> u64) -> Case,
+}

@@ -1,0 +1,1 @@
+//! Build, run and limit another process, and compare outputs.
