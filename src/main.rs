@@ -1,1 +1,3 @@
-fn main() {}
+fn main() {
+    counterplay::internal::program::serve_if_helper();
+}

@@ -1,0 +1,154 @@
+//! A program that is ready to run, and the command line for one run of it.
+
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustix::process::{Resource, getrlimit};
+use tempfile::TempDir;
+
+use super::Limits;
+use super::os::Launch;
+use super::warm::Forking;
+
+const MB: u64 = 1 << 20;
+
+/// Set for every program, unless the user's own environment has the name.
+const ENVIRONMENT: [(&str, &str); 5] = [
+    ("PYTHONDONTWRITEBYTECODE", "1"),
+    // A forked Python cannot draw a new hash seed, and a finding has to repeat.
+    ("PYTHONHASHSEED", "0"),
+    // By default PyPy sizes this by the processor's cache, which can exceed the memory limit.
+    ("PYPY_GC_NURSERY", "4MB"),
+    // Contest programs leak on purpose.
+    ("ASAN_OPTIONS", "detect_leaks=0:quarantine_size_mb=32"),
+    ("UBSAN_OPTIONS", "print_stacktrace=1:print_summary=1"),
+];
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum Piece {
+    Text(OsString),
+    Seed,
+    MemoryMb,
+    StackKb,
+}
+
+/// One argument. Placeholders are found once, so braces in a path that fills one stay braces.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Word(Vec<Piece>);
+
+impl Word {
+    pub fn literal(text: impl Into<OsString>) -> Word {
+        Word(vec![Piece::Text(text.into())])
+    }
+
+    /// Splits `text` at each `{name}` among `known`.
+    pub fn parse(text: &OsStr, known: &[(&str, Piece)]) -> Word {
+        let literal = |bytes| Piece::Text(OsStr::from_bytes(bytes).to_owned());
+        let bytes = text.as_bytes();
+        let (mut pieces, mut start, mut at) = (Vec::new(), 0, 0);
+        while at < bytes.len() {
+            match known.iter().find(|(name, _)| bytes[at..].starts_with(name.as_bytes())) {
+                Some((name, piece)) => {
+                    pieces.extend([literal(&bytes[start..at]), piece.clone()]);
+                    at += name.len();
+                    start = at;
+                }
+                None => at += 1,
+            }
+        }
+        pieces.push(literal(&bytes[start..]));
+        Word(pieces)
+    }
+
+    pub fn render(&self, seed: Option<u32>, memory: u64) -> OsString {
+        let mut word = OsString::new();
+        for piece in &self.0 {
+            match piece {
+                Piece::Text(text) => word.push(text),
+                Piece::Seed => word.push(seed.map_or("{seed}".into(), |seed| seed.to_string())),
+                Piece::MemoryMb => word.push(memory.div_ceil(MB).to_string()),
+                Piece::StackKb => word.push((runtime_stack(memory) >> 10).to_string()),
+            }
+        }
+        word
+    }
+
+    /// The word as far as it is known before a run.
+    pub fn text(&self) -> OsString {
+        self.render(None, 0)
+    }
+}
+
+/// The stack to promise a virtual machine: within the real one, and within the JVM's 1 GB.
+fn runtime_stack(memory: u64) -> u64 {
+    let hard = getrlimit(Resource::Stack).maximum.unwrap_or(u64::MAX);
+    memory.min(hard - hard / 8).min(1 << 30)
+}
+
+#[derive(Debug)]
+pub(super) struct Recipe {
+    pub name: String,
+    pub stem: OsString,
+    /// The first is the absolute path of an executable.
+    pub words: Vec<Word>,
+    /// Where it has to run for its arguments to make sense. Otherwise it gets a scratch folder.
+    pub folder: Option<PathBuf>,
+    pub forking: Option<Forking>,
+    pub sanitized: bool,
+    /// What its runtime may hold on top of the memory limit.
+    pub extra_memory: u64,
+    /// A temporary build cache has to last as long as the programs in it.
+    pub _cache: Option<Arc<TempDir>>,
+}
+
+/// Built by a [`Toolbox`](super::Toolbox), run by a [`Runner`](super::Runner). Cheap to clone.
+#[derive(Debug, Clone)]
+pub struct Program(pub(super) Arc<Recipe>);
+
+impl Program {
+    /// As the user typed it, escaped.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// `A` for `dir/A.cpp` or `python3 A.py`. Always a single, ordinary folder name.
+    pub fn stem(&self) -> &OsStr {
+        &self.0.stem
+    }
+
+    pub fn sanitized(&self) -> bool {
+        self.0.sanitized
+    }
+
+    /// The limits that a run is held to: `stated`, and room for a sanitizer or a virtual machine.
+    pub fn enforced(&self, stated: Limits) -> Limits {
+        let factor = if self.0.sanitized { 3 } else { 1 };
+        Limits {
+            time: stated.time.saturating_mul(factor),
+            memory: stated.memory.saturating_mul(factor.into()).saturating_add(self.0.extra_memory),
+            output: stated.output,
+        }
+    }
+
+    pub(super) fn words(&self, seed: Option<u32>, memory: u64) -> Vec<OsString> {
+        let mut words: Vec<_> = self.0.words.iter().map(|word| word.render(seed, memory)).collect();
+        if !self.0.words.iter().any(|word| word.0.contains(&Piece::Seed)) {
+            words.extend(seed.map(|seed| seed.to_string().into()));
+        }
+        words
+    }
+
+    pub(super) fn launch(&self, words: Vec<OsString>, limits: &Limits, scratch: &Path) -> Launch {
+        let unset = ENVIRONMENT.iter().filter(|(name, _)| std::env::var_os(name).is_none());
+        Launch {
+            words,
+            environment: unset.map(|(name, value)| (name.into(), value.into())).collect(),
+            folder: self.0.folder.as_deref().unwrap_or(scratch).into(),
+            // The margin makes endless recursion an MLE every time, and not a race with SIGSEGV.
+            stack: limits.memory.saturating_add(8 * MB),
+            file_size: limits.output.saturating_add(1),
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! A small copy of this executable that starts programs for the harness.
+//!
+//! A child's peak memory begins at that of its parent, so the parent has to be small. The helper
+//! also adopts whatever a program leaves running, and ends it, even once the harness is dead.
+
+mod serve;
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io;
+use std::os::fd::BorrowedFd;
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
+use std::path::{self, Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
+
+pub use serve::serve_if_helper;
+
+use super::os::{self, Census, Channel, Ended, Launch, Received};
+use super::streams::Streams;
+use super::watch::{self, Outcome, TICK};
+use super::{Limits, ProgramError};
+use crate::text::escape_line;
+
+const FLAG: &str = "--serve-as-helper";
+
+#[derive(Serialize, Deserialize)]
+enum Order {
+    /// Remove this folder at the end.
+    Own(OsString),
+    /// Answered by `Refused`, or by `Started` and later `Ended`.
+    Start(Launch),
+    /// Does nothing where the process has already ended.
+    Stop,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Report {
+    Started(i32),
+    Refused(String),
+    Ended(Ended),
+}
+
+/// Dropping it ends every process that it started, and removes its folder.
+#[derive(Debug)]
+pub struct Helper {
+    process: Child,
+    channel: Channel,
+    census: Census,
+    folder: TempDir,
+    scratch: PathBuf,
+    open_scratch: File,
+}
+
+impl Helper {
+    /// Its private folder is made inside `parent`.
+    pub fn new(executable: &Path, parent: &Path) -> io::Result<Helper> {
+        let folder = private_folder(parent)?;
+        let scratch = folder.path().join("scratch");
+        fs::create_dir(&scratch)?;
+        let open_scratch = File::open(&scratch)?;
+        let (channel, theirs) = Channel::pair(TICK)?;
+        let mut command = Command::new(executable);
+        command.arg0("counterplay").arg(FLAG);
+        command.stdin(theirs).stdout(Stdio::null()).stderr(Stdio::null());
+        // In a group of its own, it survives a signal to the whole of ours.
+        let process = command.process_group(0).spawn()?;
+        let census = Census::new(process.id() as i32);
+        let helper = Helper { process, channel, census, folder, scratch, open_scratch };
+        helper.order(&Order::Own(helper.folder().into()), &[])?;
+        Ok(helper)
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// An empty folder for a program to run in.
+    pub fn scratch(&self) -> &Path {
+        &self.scratch
+    }
+
+    /// Removes what the last program left in the scratch folder, so that the next cannot read it.
+    pub fn clear_scratch(&self) -> io::Result<()> {
+        if os::is_empty(&self.open_scratch)? { Ok(()) } else { empty_folder(&self.scratch) }
+    }
+
+    /// Starts a process and gives its id.
+    pub fn start(&self, launch: Launch, files: &[BorrowedFd<'_>]) -> Result<i32, ProgramError> {
+        let name = escape_line(launch.words[0].as_encoded_bytes());
+        self.order(&Order::Start(launch), files)?;
+        loop {
+            match report(&self.channel)? {
+                Some(Report::Started(pid)) => return Ok(pid),
+                Some(Report::Refused(why)) => {
+                    return Err(ProgramError::Failed(format!("cannot start {name}: {why}")));
+                }
+                _ => super::interrupt::check()?,
+            }
+        }
+    }
+
+    /// Runs a process to its end or to a limit. After an error the helper is only fit to be dropped.
+    pub fn run(
+        &mut self,
+        launch: Launch,
+        streams: &Streams,
+        limits: &Limits,
+    ) -> Result<Outcome, ProgramError> {
+        self.start(launch, &streams.files())?;
+        let channel = &self.channel;
+        let mut outcome = watch::watch(&mut self.census, streams, limits, || ended(channel))?;
+        if outcome.stopped.is_some() {
+            self.order(&Order::Stop, &[])?;
+            loop {
+                if let Some(ended) = ended(&self.channel)? {
+                    outcome.include(ended);
+                    break;
+                }
+            }
+        }
+        Ok(outcome)
+    }
+
+    fn order(&self, order: &Order, files: &[BorrowedFd<'_>]) -> io::Result<()> {
+        self.channel.send(&serde_json::to_vec(order)?, files)
+    }
+}
+
+pub fn private_folder(parent: &Path) -> io::Result<TempDir> {
+    let owner_only = fs::Permissions::from_mode(0o700);
+    let parent = path::absolute(parent)?;
+    tempfile::Builder::new().prefix("counterplay-").permissions(owner_only).tempdir_in(parent)
+}
+
+pub fn empty_folder(folder: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path))?;
+    }
+    Ok(())
+}
+
+fn report(channel: &Channel) -> io::Result<Option<Report>> {
+    match channel.receive(&mut [0; 1024])? {
+        Received::Message((report, _)) => Ok(Some(serde_json::from_slice(report)?)),
+        Received::Nothing => Ok(None),
+        Received::Closed => Err(io::Error::other("the helper process that starts them has ended")),
+    }
+}
+
+fn ended(channel: &Channel) -> io::Result<Option<Ended>> {
+    Ok(match report(channel)? {
+        Some(Report::Ended(ended)) => Some(ended),
+        _ => None,
+    })
+}
+
+impl Drop for Helper {
+    fn drop(&mut self) {
+        self.channel.close();
+        let _ = self.process.wait();
+    }
+}

@@ -1,0 +1,86 @@
+//! A program's three standard streams.
+//!
+//! They are files in memory, as on most judges they are files on disk. Unlike pipes they never
+//! fill, so nothing can deadlock, and nobody has to wake up to empty them.
+
+use std::fs::File;
+use std::io::{self, Seek};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::fs::FileExt;
+
+use rustix::fs::{OFlags, fcntl_setfl, fstat};
+
+use super::os;
+
+#[derive(Debug)]
+pub struct Streams {
+    input: File,
+    pub output: Capture,
+    pub errors: Capture,
+}
+
+impl Streams {
+    pub fn new() -> io::Result<Streams> {
+        let input = os::memory_file("stdin")?;
+        Ok(Streams { input, output: Capture::new("stdout")?, errors: Capture::new("stderr")? })
+    }
+
+    /// Makes ready for a run that reads `input`.
+    pub fn load(&self, input: &[u8]) -> io::Result<()> {
+        self.input.write_all_at(input, 0)?;
+        self.input.set_len(input.len() as u64)?;
+        (&self.input).rewind()?;
+        self.output.clear()?;
+        self.errors.clear()
+    }
+
+    pub fn files(&self) -> [BorrowedFd<'_>; 3] {
+        [self.input.as_fd(), self.output.0.as_fd(), self.errors.0.as_fd()]
+    }
+
+    /// The name of a stream that holds more than `limit` bytes.
+    pub fn overflowing(&self, limit: u64) -> io::Result<Option<&'static str>> {
+        let output = (self.output.size()? > limit).then_some("stdout");
+        Ok(output.or((self.errors.size()? > limit).then_some("stderr")))
+    }
+}
+
+/// What a program has written to one stream.
+#[derive(Debug)]
+pub struct Capture(File);
+
+impl Capture {
+    fn new(label: &str) -> io::Result<Capture> {
+        let file = os::memory_file(label)?;
+        // Appending keeps two processes of one program from writing over each other.
+        fcntl_setfl(&file, OFlags::APPEND)?;
+        Ok(Capture(file))
+    }
+
+    fn size(&self) -> io::Result<u64> {
+        Ok(fstat(&self.0)?.st_size as u64)
+    }
+
+    fn clear(&self) -> io::Result<()> {
+        if self.size()? > 0 {
+            self.0.set_len(0)?;
+            (&self.0).rewind()?;
+        }
+        Ok(())
+    }
+
+    pub fn head(&self, most: u64) -> io::Result<Vec<u8>> {
+        self.read(0, self.size()?.min(most))
+    }
+
+    pub fn tail(&self, most: u64) -> io::Result<Vec<u8>> {
+        let size = self.size()?;
+        self.read(size.saturating_sub(most), size)
+    }
+
+    fn read(&self, start: u64, end: u64) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; (end - start) as usize];
+        self.0.read_exact_at(&mut bytes, start)?;
+        Ok(bytes)
+    }
+}

@@ -1,0 +1,106 @@
+//! Java wants a file named for its public class, and is started by the name of a class.
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Classes {
+    /// What the file has to be called, without `.java`.
+    pub file: String,
+    /// The full name of the class that has `main`.
+    pub main: Option<String>,
+}
+
+pub fn classes(source: &str) -> Classes {
+    let tokens = tokens(source);
+    let mut package = String::new();
+    let (mut public, mut mains) = (None, Vec::new());
+    // For each open brace, the class whose body it begins.
+    let mut scopes: Vec<Option<&str>> = Vec::new();
+    let (mut declared, mut is_public) = (None, false);
+    for at in 0..tokens.len() {
+        match tokens[at..] {
+            ["package", ..] => {
+                package = tokens[at + 1..].iter().copied().take_while(|&it| it != ";").collect();
+                package.push('.');
+            }
+            ["public", ..] => is_public = true,
+            ["class" | "interface" | "enum", name, ..] | ["record", name, "(" | "<", ..]
+                if name.starts_with(is_word) =>
+            {
+                declared = Some(name);
+                if scopes.is_empty() && is_public {
+                    public.get_or_insert(name);
+                }
+            }
+            ["void", "main", "(", ..] => {
+                mains.extend(scopes.iter().copied().collect::<Option<Vec<_>>>());
+            }
+            ["{", ..] => scopes.push(declared.take()),
+            ["}", ..] => (_, is_public) = (scopes.pop(), false),
+            [";", ..] => declared = None,
+            _ => {}
+        }
+    }
+    let main = mains.iter().min_by_key(|path| (path.first().copied() != public, path.len()));
+    let file = public.unwrap_or("Main");
+    // A `main` outside any class belongs to a class named for the file.
+    let name = |path: &Vec<&str>| if path.is_empty() { file.to_owned() } else { path.join("$") };
+    Classes { file: file.to_owned(), main: main.map(|path| package + &name(path)) }
+}
+
+fn is_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '$'
+}
+
+/// Words and single marks, without comments and literals.
+fn tokens(mut rest: &str) -> Vec<&str> {
+    let skipped = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
+    let mut tokens = Vec::new();
+    while let Some(first) = rest.chars().next() {
+        if let Some((open, close)) = skipped.into_iter().find(|(open, _)| rest.starts_with(open)) {
+            let mut inside = rest[open.len()..].chars();
+            while !inside.as_str().is_empty() && !inside.as_str().starts_with(close) {
+                if inside.next() == Some('\\') && open == close {
+                    inside.next();
+                }
+            }
+            rest = inside.as_str().strip_prefix(close).unwrap_or_default();
+            continue;
+        }
+        let word = rest.find(|c| !is_word(c)).unwrap_or(rest.len());
+        let (token, after) = rest.split_at(word.max(first.len_utf8()));
+        if !first.is_whitespace() {
+            tokens.push(token);
+        }
+        rest = after;
+    }
+    tokens
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn found(source: &str) -> (String, String) {
+        let classes = classes(source);
+        (classes.file, classes.main.unwrap_or_default())
+    }
+
+    #[test]
+    fn comments_and_literals_declare_nothing() {
+        let source = r#"// public class A {
+            /* public class B { */ class C { char c = '{', d = '\''; String s = "\"} class D {"; }
+            public final class E { Object o = E.class; public static void main(String[] a) {} }"#;
+        assert_eq!(found(source), ("E".into(), "E".into()));
+    }
+
+    #[test]
+    fn main_may_be_in_a_package_or_a_nested_class() {
+        let source = "package a.b; class X { public static class Y { static void main() {} } }";
+        assert_eq!(found(source), ("Main".into(), "a.b.X$Y".into()));
+    }
+
+    #[test]
+    fn the_public_class_wins_where_two_have_main() {
+        let source = "class T { static void main() {} } public class S { static void main() {} }";
+        assert_eq!(found(source), ("S".into(), "S".into()));
+    }
+}

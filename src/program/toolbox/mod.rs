@@ -1,0 +1,275 @@
+//! From what the user typed to a program that is ready to run.
+
+mod build;
+mod cache;
+mod config;
+mod java;
+mod language;
+
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::path::{self, Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use std::{env, fs};
+
+use build::Build;
+use cache::Cache;
+use language::{Family, Language};
+
+use super::command::{Piece, Recipe, Word};
+use super::warm::Forking;
+use super::{Program, ProgramError, os};
+use crate::text::{clip, escape_line, read_source};
+
+const LARGEST_SOURCE: u64 = 64 << 20;
+/// ASan's own tables and its quarantine of freed memory.
+const SANITIZER_MEMORY: u64 = 128 << 20;
+
+/// The languages, as `counterplay.toml` sets them, and the build cache.
+#[derive(Debug)]
+pub struct Toolbox {
+    languages: Vec<Language>,
+    /// The folder of `counterplay.toml`, where there is one.
+    home: Option<PathBuf>,
+    cache_place: Option<PathBuf>,
+    cache: OnceLock<Result<Cache, ProgramError>>,
+    helper: PathBuf,
+}
+
+impl Toolbox {
+    pub fn new() -> Result<Toolbox, ProgramError> {
+        Toolbox::in_folder(Path::new("."))
+    }
+
+    /// Reads the nearest `counterplay.toml` in `folder` or above it.
+    pub fn in_folder(folder: &Path) -> Result<Toolbox, ProgramError> {
+        let folder = path::absolute(folder)?;
+        let home = folder.ancestors().find(|folder| folder.join(config::FILE_NAME).is_file());
+        let languages = match home.map(|home| home.join(config::FILE_NAME)) {
+            None => Language::built_in(),
+            Some(file) => {
+                let source = read_source(&file).map_err(|error| unreadable(&file, error))?;
+                let name = file.to_string_lossy();
+                config::languages(&source)
+                    .map_err(|mistake| ProgramError::Usage(mistake.render(&name, &source)))?
+            }
+        };
+        Ok(Toolbox {
+            languages,
+            home: home.map(Path::to_owned),
+            cache_place: Cache::usual_place(),
+            cache: OnceLock::new(),
+            helper: os::own_executable(),
+        })
+    }
+
+    pub fn with_cache(self, folder: impl Into<PathBuf>) -> Toolbox {
+        Toolbox { cache_place: Some(folder.into()), cache: OnceLock::new(), ..self }
+    }
+
+    /// As [`Runner::with_helper`](super::Runner::with_helper).
+    pub fn with_helper(self, executable: impl Into<PathBuf>) -> Toolbox {
+        Toolbox { helper: executable.into(), ..self }
+    }
+
+    /// `spec` is a source file, an executable or a command line, with paths relative to `base`.
+    /// `sanitize` applies to C and C++ sources only.
+    pub fn build(
+        &self,
+        spec: &OsStr,
+        base: &Path,
+        sanitize: bool,
+    ) -> Result<Program, ProgramError> {
+        let base = path::absolute(Path::new(".").join(base))?;
+        let (first, arguments) = split(spec, &base)?;
+        let file = base.join(&first);
+        let source_argument =
+            arguments.iter().map(Path::new).find(|it| self.language(it).is_some());
+        let named = arguments.iter().map(Path::new).find(|it| base.join(it).is_file());
+        let mut recipe = Recipe {
+            name: shown(spec),
+            stem: stem(&first),
+            words: Vec::new(),
+            folder: None,
+            forking: None,
+            sanitized: false,
+            extra_memory: 0,
+            _cache: None,
+        };
+        let mut needs_base = arguments.iter().any(|argument| names_a_file(argument, &base));
+        match self.language(&file) {
+            Some(language) if file.is_file() => {
+                self.build_source(&file, language, sanitize, &mut recipe)?;
+            }
+            _ => {
+                recipe.words.push(Word::literal(self.executable(&first, &base)?));
+                if !file.is_file() {
+                    // An interpreter that cannot find its script would pass for a crashing program.
+                    if let Some(script) = source_argument
+                        && script == arguments[0]
+                        && !script.as_os_str().as_bytes().starts_with(b"-")
+                        && !base.join(script).exists()
+                    {
+                        return Err(no_such_file(script));
+                    }
+                    // Only the command knows what `-m solver` or `Main` refers to.
+                    needs_base = true;
+                    recipe.stem = source_argument.or(named).map_or(recipe.stem, stem);
+                }
+            }
+        }
+        let seed = [("{seed}", Piece::Seed)];
+        recipe.words.extend(arguments.iter().map(|argument| Word::parse(argument, &seed)));
+        recipe.forking = recipe.forking.or_else(|| python_script(&recipe.words));
+        recipe.folder = needs_base.then_some(base);
+        Ok(Program(Arc::new(recipe)))
+    }
+
+    fn language(&self, file: &Path) -> Option<&Language> {
+        let extension = file.extension()?;
+        self.languages.iter().find(|it| it.extensions.iter().any(|known| extension == &known[..]))
+    }
+
+    fn executable(&self, word: &Path, base: &Path) -> Result<PathBuf, ProgramError> {
+        let file = base.join(word);
+        let found = if is_executable(&file) { Some(file.clone()) } else { search(word, base) };
+        found.ok_or_else(|| {
+            let known = self.languages.iter().filter_map(|language| language.extensions.first());
+            let known = known.map(|it| format!(".{}", shown(it))).collect::<Vec<_>>().join(" ");
+            ProgramError::Usage(match shown(word) {
+                name if file.is_dir() => format!("{name} is a folder, not a program"),
+                name if file.exists() => format!(
+                    "{name} is neither executable nor a source file ({known}); \
+                     counterplay.toml can add a language"
+                ),
+                _ if word.extension().is_some() => return no_such_file(word),
+                name => format!("{name}: no such file or command"),
+            })
+        })
+    }
+
+    fn build_source(
+        &self,
+        source: &Path,
+        language: &Language,
+        sanitize: bool,
+        recipe: &mut Recipe,
+    ) -> Result<(), ProgramError> {
+        let cache = self.cache.get_or_init(|| Ok(Cache::open(self.cache_place.as_deref())?));
+        let cache = cache.as_ref().map_err(Clone::clone)?;
+        let home = self.home.as_deref().or(source.parent()).unwrap_or(source);
+        let sanitize = sanitize && language.family == Family::Gcc;
+        let name = &recipe.name;
+        if fs::metadata(source).is_ok_and(|file| file.len() > LARGEST_SOURCE) {
+            return Err(unreadable(source, "it is larger than the limit of 64 MB"));
+        }
+        for _ in 0..3 {
+            let text = &fs::read(source).map_err(|error| unreadable(source, error))?;
+            let language = &language.adapted_to(text);
+            let classes = &match language.family {
+                Family::Java => java::classes(&String::from_utf8_lossy(text)),
+                _ => java::Classes::default(),
+            };
+            let build = Build { name, source, text, language, classes, sanitize, home };
+            let built = match language.build.is_empty() {
+                true => Some(home.to_owned()),
+                false => build.make(cache, &self.helper)?,
+            };
+            let Some(folder) = built else { continue };
+            if language.family == Family::Java && classes.main.is_none() {
+                return Err(ProgramError::Failed(format!(
+                    "{name} has no class with a main method"
+                )));
+            }
+            let class = classes.main.as_deref().unwrap_or_default();
+            recipe.words = language.fill(&language.run, source, &folder, class);
+            find_tool(&mut recipe.words, home, name)?;
+            let forks = language.run[0] == "{binary}" && folder.join(build::FORKS).is_file();
+            recipe.forking = forks.then_some(Forking::Linked);
+            recipe.sanitized = sanitize;
+            recipe.extra_memory = language.extra_memory + u64::from(sanitize) * SANITIZER_MEMORY;
+            recipe._cache = cache.temporary.clone();
+            return Ok(());
+        }
+        Err(ProgramError::Failed(format!("{name} keeps changing while it is compiled")))
+    }
+}
+
+/// The first word and the rest. An existing file is never split.
+fn split(spec: &OsStr, base: &Path) -> Result<(PathBuf, Vec<OsString>), ProgramError> {
+    if !spec.is_empty() && base.join(spec).exists() {
+        return Ok((spec.into(), Vec::new()));
+    }
+    let words = shlex::bytes::split(spec.as_bytes()).ok_or_else(|| {
+        ProgramError::Usage(format!("{}: no such file, and a quote is never closed", shown(spec)))
+    })?;
+    let mut words = words.into_iter().map(OsString::from_vec);
+    match words.next().filter(|first| !first.is_empty()) {
+        Some(first) => Ok((first.into(), words.collect())),
+        None => Err(ProgramError::Usage("expected a program, found an empty command".into())),
+    }
+}
+
+/// Whether `argument`, or its value after `=`, is the relative path of something in `base`.
+fn names_a_file(argument: &OsStr, base: &Path) -> bool {
+    let paths = argument.as_bytes().splitn(2, |&byte| byte == b'=').map(OsStr::from_bytes);
+    let mut paths = paths.chain([argument]).filter(|path| !path.is_empty()).map(Path::new);
+    paths.any(|path| path.is_relative() && base.join(path).exists())
+}
+
+/// Recognises `python3 script.py` and `pypy3 -O script.py`, with flags that `-c` leaves alone.
+fn python_script(words: &[Word]) -> Option<Forking> {
+    let words: Vec<_> = words.iter().map(Word::text).collect();
+    let name = Path::new(&words[0]).file_name()?.to_str()?;
+    let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    let is_flag = |word: &OsString| ["-O", "-OO", "-B", "-u", "-s"].iter().any(|it| word == it);
+    let script = 1 + words[1..].iter().position(|word| !is_flag(word))?;
+    let text = words[script].as_bytes();
+    let is_script = text.ends_with(b".py") && !text.starts_with(b"-");
+    (matches!(name, "python" | "pypy") && is_script).then_some(Forking::Python(script))
+}
+
+fn is_executable(file: &Path) -> bool {
+    file.is_file() && rustix::fs::access(file, rustix::fs::Access::EXEC_OK).is_ok()
+}
+
+/// Finds a command as a shell in `base` would.
+fn search(word: &Path, base: &Path) -> Option<PathBuf> {
+    if word.as_os_str().as_bytes().contains(&b'/') {
+        return Some(base.join(word)).filter(|file| is_executable(file));
+    }
+    let folders = env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
+    env::split_paths(&folders).map(|it| base.join(it).join(word)).find(|file| is_executable(file))
+}
+
+/// Replaces the first word of a language's command with the path of that tool.
+fn find_tool(words: &mut [Word], home: &Path, program: &str) -> Result<(), ProgramError> {
+    let tool = PathBuf::from(words.first().map(Word::text).unwrap_or_default());
+    let Some(path) = search(&tool, home) else {
+        return Err(ProgramError::Failed(format!(
+            "{program} needs {}, which was not found; install it, or name another tool in {}",
+            shown(&tool),
+            config::FILE_NAME
+        )));
+    };
+    words[0] = Word::literal(path);
+    Ok(())
+}
+
+fn stem(file: impl AsRef<Path>) -> OsString {
+    let stem = file.as_ref().file_stem().unwrap_or_default().as_bytes();
+    let visible = &stem[stem.iter().take_while(|&&byte| byte == b'.').count()..];
+    if visible.is_empty() { "program".into() } else { OsStr::from_bytes(visible).into() }
+}
+
+fn shown(text: impl AsRef<OsStr>) -> String {
+    clip(&escape_line(text.as_ref().as_bytes()), 300).into_owned()
+}
+
+fn no_such_file(file: &Path) -> ProgramError {
+    ProgramError::Usage(format!("{}: no such file", shown(file)))
+}
+
+fn unreadable(file: &Path, why: impl std::fmt::Display) -> ProgramError {
+    ProgramError::Usage(format!("cannot read {}: {why}", shown(file)))
+}
