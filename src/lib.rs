@@ -6,6 +6,8 @@ mod problem;
 mod program;
 mod text;
 
+pub use game::{Budget, Game, Moves, Outcome, OverBudget, Search, SearchError, Stop};
+
 /// What the binary, the fuzz targets and this crate's own tests share. It may change in any release.
 #[doc(hidden)]
 pub mod internal {

@@ -179,7 +179,7 @@ impl<G: Game> Search<G> {
         known: impl Fn(&Self, Id) -> bool,
     ) -> Result<Vec<Id>, SearchError> {
         let mut found = Vec::from_iter(Some(root).filter(|&root| !known(self, root)));
-        let mut seen = HashSet::from([root]);
+        let mut seen: HashSet<Id> = HashSet::from([root]);
         let mut done = 0;
         while let Some(&id) = found.get(done) {
             self.expand(id)?;

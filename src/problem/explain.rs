@@ -183,7 +183,11 @@ impl<G: Game> Narrator<'_, G> {
         let from = parts[*at].clone();
         let long = parts.len() > PARTS_SHOWN;
         parts.splice(*at..=*at, into.iter().filter(|_| !finished).cloned());
-        Ok(if long { Played::Part { at: *at, from, into } } else { Played::Position(parts.clone()) })
+        Ok(if long {
+            Played::Part { at: *at, from, into }
+        } else {
+            Played::Position(parts.clone())
+        })
     }
 
     fn write(&self, parts: &[G::State]) -> String {
@@ -231,10 +235,12 @@ impl<G: Game> Narrator<'_, G> {
                 return Ok(Ending::Repeats(turn));
             }
             let Some(step) = self.best(&parts)? else {
-                return Ok(match parts.first().map(|last| self.search.choices(last)).transpose()? {
-                    Some(Choices::Ended) => Ending::Over,
-                    _ => Ending::NoMove,
-                });
+                return Ok(
+                    match parts.first().map(|last| self.search.choices(last)).transpose()? {
+                        Some(Choices::Ended) => Ending::Over,
+                        _ => Ending::NoMove,
+                    },
+                );
             };
             excerpt.push((step.1.points, self.apply(&mut parts, &step)?));
         }

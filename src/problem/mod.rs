@@ -1,6 +1,10 @@
 //! What a problem is: the built-ins, and problem files with their rules.
 
 pub mod builtin;
+mod explain;
+mod explanation;
 mod oracle;
 
-pub use oracle::{Attempt, Explanation, Measure, Oracle, OracleError};
+pub use explain::explain;
+pub use explanation::{Board, Ending, Explanation, FirstMove, Square, Turn};
+pub use oracle::{Attempt, Measure, Oracle, OracleError, Winners, attempt};
