@@ -8,12 +8,25 @@ use super::{Ending, Explanation, FirstMove, Turn, Winners};
 use crate::game::{Budget, Choices, Game, Move, Outcome, Search, SearchError};
 use crate::text::clip;
 
+/// The note of a built-in that falls back on its fast solver.
+pub const FROM_FAST: &str =
+    "The reference does not reach this far; the values are the fast solver's.";
 /// How many first moves are listed.
 pub const MOVES_SHOWN: usize = 12;
 /// A sum of more parts is not written out after every move.
 const PARTS_SHOWN: usize = 12;
 /// A game is cut once its positions have had this many parts in all.
 const PLAY_LIMIT: usize = 3_000_000;
+
+/// How many turns are shown at the start and at the end of a long game.
+const HEAD: usize = 24;
+const TAIL: usize = 8;
+
+/// The numbers of the turns shown of a game that has this many.
+pub fn turns_shown(turns: u64) -> impl Iterator<Item = u64> {
+    let head = turns.min(HEAD as u64);
+    (1..=head).chain(turns.saturating_sub(TAIL as u64).max(head) + 1..=turns)
+}
 
 /// Keeps the start and the end of a game.
 pub struct Excerpt<T> {
@@ -29,15 +42,12 @@ impl<T> Default for Excerpt<T> {
 }
 
 impl<T> Excerpt<T> {
-    const HEAD: usize = 24;
-    const TAIL: usize = 8;
-
     pub fn push(&mut self, turn: T) {
         self.turns += 1;
-        if self.head.len() < Self::HEAD {
+        if self.head.len() < HEAD {
             return self.head.push(turn);
         }
-        if self.tail.len() == Self::TAIL {
+        if self.tail.len() == TAIL {
             self.tail.pop_front();
         }
         self.tail.push_back(turn);
@@ -45,8 +55,7 @@ impl<T> Excerpt<T> {
 
     /// The turns kept, each with its number.
     pub fn numbered(self) -> impl Iterator<Item = (u64, T)> {
-        let resumes = self.turns + 1 - self.tail.len() as u64;
-        (1..).zip(self.head).chain((resumes..).zip(self.tail))
+        turns_shown(self.turns).zip(self.head.into_iter().chain(self.tail))
     }
 }
 

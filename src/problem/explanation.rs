@@ -45,6 +45,14 @@ pub struct FirstMove {
     pub reply: Option<String>,
 }
 
+impl FirstMove {
+    /// A move in normal play to a position with this Grundy value.
+    pub fn of_grundy(to: String, grundy: u64, reply: Option<String>) -> Self {
+        let outcome = Some(if grundy == 0 { Outcome::Win } else { Outcome::Lose });
+        FirstMove { to, points: None, outcome, grundy: Some(grundy), score: None, reply }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Turn {
     /// From 1. The first player has the odd turns.
@@ -74,6 +82,8 @@ pub struct Board {
     pub width: usize,
     /// `None` is a wall.
     pub rows: Vec<Vec<Option<Square>>>,
+    /// How many beans of the whole grid have each value.
+    pub beans: [u64; 4],
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

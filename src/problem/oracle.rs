@@ -6,6 +6,8 @@ use super::Explanation;
 use crate::format::Case;
 use crate::game::{Budget, Game, Outcome, Search, SearchError};
 
+pub const NO_POINTS: &str = "the game has no points, so it has no score";
+
 /// What to ask of a case.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Measure {
@@ -124,7 +126,7 @@ pub fn attempt<G: Game>(
         Measure::Grundy => search.grundy(state).map(|value| value.to_string()),
         Measure::Score => search.score(state).and_then(|score| match search.is_scored() {
             true => Ok(score.to_string()),
-            false => Err(SearchError::Undefined("the game has no points, so it has no score")),
+            false => Err(SearchError::Undefined(NO_POINTS)),
         }),
     };
     let value = match value {

@@ -94,3 +94,18 @@ pub fn digraph(cycles: bool) -> impl Strategy<Value = Digraph> {
         Digraph { moves, no_move, scored: false }
     })
 }
+
+/// Grids for `beans` whose rows range from no walls to nearly all walls.
+pub fn grid(
+    heights: impl Strategy<Value = usize>,
+    widths: impl Strategy<Value = usize>,
+) -> impl Strategy<Value = Vec<String>> {
+    (heights, widths).prop_flat_map(|(height, width)| {
+        let walls = prop::sample::select(&[0, 0, 0, 1, 8, 64, 128, 254_u8]);
+        let row = (walls, prop::collection::vec(any::<(u8, bool)>(), width));
+        let cell =
+            |walls, (dice, bean)| if dice < walls { '#' } else { ['.', 'B'][usize::from(bean)] };
+        let row = row.prop_map(move |(walls, dice)| dice.iter().map(|&d| cell(walls, d)).collect());
+        prop::collection::vec(row, height)
+    })
+}

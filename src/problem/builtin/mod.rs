@@ -1,11 +1,16 @@
 //! The built-in problems. Adding one is a folder here and a line in [`ALL`].
 
+pub mod balls;
+pub mod beans;
+pub mod board;
+mod searched;
+
 use std::time::Duration;
 
 use super::Oracle;
 use crate::format::Case;
 
-pub static ALL: &[&Builtin] = &[];
+pub static ALL: &[&Builtin] = &[&beans::BEANS, &balls::BALLS, &board::BOARD, &board::BOARD_NORMAL];
 
 pub fn find(name: &str) -> Option<&'static Builtin> {
     ALL.iter().copied().find(|builtin| builtin.name == name)
@@ -55,4 +60,18 @@ pub struct Shape {
     pub name: &'static str,
     /// Builds the case from a source of random words.
     pub build: fn(&mut dyn FnMut() -> u64) -> Case,
+}
+
+const MB: u64 = 1 << 20;
+
+fn winner(first_player_wins: bool) -> &'static str {
+    if first_player_wins { "Alice" } else { "Bob" }
+}
+
+/// Checks that `solver` names the same winner on a case that `change` made.
+fn same_winner(solver: &Solver, before: &str, changed: &Case, change: &str) -> Result<(), String> {
+    match (solver.winner)(changed) {
+        after if after == before => Ok(()),
+        after => Err(format!("{change} turns the answer from {before} to {after}")),
+    }
 }
