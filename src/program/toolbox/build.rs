@@ -3,22 +3,17 @@
 use std::ffi::{OsStr, OsString};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
-use std::{env, fs, io};
+use std::time::SystemTime;
+use std::{env, fs};
 
 use super::cache::{self, Cache, DEPFILE, Key};
 use super::java::Classes;
 use super::language::{Family, Language};
+use super::workshop::Workshop;
 use super::{find_tool, shown};
 use crate::program::command::Word;
-use crate::program::helper::Helper;
-use crate::program::os::Launch;
-use crate::program::streams::Streams;
 use crate::program::verdict::first_lines;
-use crate::program::{Limits, ProgramError, Run, Verdict, warm};
-use crate::text::escape;
-
-const LIMITS: Limits = Limits { time: Duration::from_secs(120), memory: 4 << 30, output: 1 << 30 };
+use crate::program::{ProgramError, Run, Verdict, warm};
 
 const SANITIZERS: [&str; 5] = [
     "-g",
@@ -43,27 +38,27 @@ pub struct Build<'a> {
     pub language: &'a Language,
     pub classes: &'a Classes,
     pub sanitize: bool,
-    /// Where the compiler runs, and so where relative paths in its flags start.
-    pub home: &'a Path,
 }
 
 impl Build<'_> {
     /// The folder that holds the finished build. `None` means that a file changed while the
     /// compiler was reading it.
-    pub fn make(&self, cache: &Cache, helper: &Path) -> Result<Option<PathBuf>, ProgramError> {
-        let helper = Helper::new(helper, cache.folder())?;
-        let mut shop = Workshop { helper, streams: Streams::new()?, home: self.home };
-        let key = self.key(&mut shop)?;
+    pub fn make(
+        &self,
+        cache: &Cache,
+        shop: &mut Workshop,
+    ) -> Result<Option<PathBuf>, ProgramError> {
+        let key = self.key(shop)?;
         if let Some(found) = cache.find(&key) {
             return Ok(Some(found));
         }
         let began = SystemTime::now();
         let folder = shop.helper.folder().join("build");
-        fs::create_dir(&folder)?;
-        self.compile(&mut shop, &folder)?;
+        fs::create_dir_all(&folder)?;
+        self.compile(shop, &folder)?;
 
         let listed = cache::dependencies(&fs::read(folder.join(DEPFILE)).unwrap_or_default());
-        let files: Vec<_> = listed.iter().map(|file| self.home.join(file)).collect();
+        let files: Vec<_> = listed.iter().map(|file| shop.home.join(file)).collect();
         let during = began..SystemTime::now();
         let touched = |file| fs::metadata(file).and_then(|it| it.modified());
         if fs::read(self.source)? != self.text
@@ -74,10 +69,15 @@ impl Build<'_> {
         Ok(Some(cache.store(&key, &files, &folder)?))
     }
 
-    fn command(&self, source: &Path, folder: &Path) -> Result<Vec<OsString>, ProgramError> {
+    fn command(
+        &self,
+        shop: &Workshop,
+        source: &Path,
+        folder: &Path,
+    ) -> Result<Vec<OsString>, ProgramError> {
         let class = self.classes.main.as_deref().unwrap_or_default();
         let mut words = self.language.fill(&self.language.build, source, folder, class);
-        find_tool(&mut words, self.home, self.name)?;
+        find_tool(&mut words, shop.home, self.name)?;
         let mut words: Vec<_> = words.iter().map(Word::text).collect();
         let depfile = folder.join(DEPFILE);
         match self.language.family {
@@ -92,13 +92,13 @@ impl Build<'_> {
     }
 
     fn key(&self, shop: &mut Workshop) -> Result<Key, ProgramError> {
-        let words = self.command(self.source, Path::new(""))?;
+        let words = self.command(shop, self.source, Path::new(""))?;
         let mut key = Key::default();
         key.add(self.text);
         key.add(warm::C_SERVER);
         key.add(env!("CARGO_PKG_VERSION"));
         let paths = SEARCH_PATHS.map(|name| env::var_os(name).unwrap_or_default());
-        for word in words.iter().chain(&paths).chain([&self.home.into(), &self.source.into()]) {
+        for word in words.iter().chain(&paths).chain([&shop.home.into(), &self.source.into()]) {
             key.add(word.as_encoded_bytes());
         }
         let tool = fs::metadata(&words[0])?;
@@ -116,7 +116,7 @@ impl Build<'_> {
             source = shop.helper.scratch().join(format!("{}.java", self.classes.file));
             fs::write(&source, self.text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(self.text))?;
         }
-        let words = self.command(&source, folder)?;
+        let words = self.command(shop, &source, folder)?;
         for extra in self.fast_starts(shop, &words)? {
             let run = shop.run([&words[..], &extra].concat())?;
             if run.fault.is_none() {
@@ -151,7 +151,7 @@ impl Build<'_> {
             Family::Rust => vec![Word::literal("cc")],
             _ => return Ok(Vec::new()),
         };
-        if find_tool(&mut compiler, self.home, self.name).is_err() {
+        if find_tool(&mut compiler, shop.home, self.name).is_err() {
             return Ok(Vec::new());
         }
         let source = shop.helper.scratch().join("server.c");
@@ -192,33 +192,4 @@ impl Build<'_> {
 
 fn joined(flag: &str, path: &Path) -> OsString {
     [OsStr::new(flag), path.as_os_str()].join(OsStr::new(""))
-}
-
-/// Runs compilers, limited and cleaned up after like any other program.
-struct Workshop<'a> {
-    helper: Helper,
-    streams: Streams,
-    home: &'a Path,
-}
-
-impl Workshop<'_> {
-    fn run(&mut self, words: Vec<OsString>) -> Result<Run, ProgramError> {
-        let launch = Launch {
-            words,
-            // What an interrupted compiler leaves there goes with the helper's folder.
-            environment: vec![("TMPDIR".into(), self.helper.scratch().into())],
-            folder: self.home.into(),
-            stack: 64 << 20,
-            file_size: LIMITS.output + 1,
-        };
-        self.streams.load(&[])?;
-        let outcome = self.helper.run(launch, &self.streams, &LIMITS)?;
-        Ok(Run::judge(outcome, &self.streams, &LIMITS, &LIMITS)?)
-    }
-
-    /// The beginning of what the last compiler said.
-    fn diagnostics(&self) -> io::Result<String> {
-        let Streams { output, errors, .. } = &self.streams;
-        Ok(escape([errors.head(256 << 10)?, output.head(64 << 10)?].concat()))
-    }
 }

@@ -5,6 +5,7 @@ mod cache;
 mod config;
 mod java;
 mod language;
+mod workshop;
 
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
@@ -15,6 +16,7 @@ use std::{env, fs};
 use build::Build;
 use cache::Cache;
 use language::{Family, Language};
+use workshop::Workshop;
 
 use super::command::{Piece, Recipe, Word};
 use super::warm::Forking;
@@ -163,17 +165,23 @@ impl Toolbox {
         if fs::metadata(source).is_ok_and(|file| file.len() > LARGEST_SOURCE) {
             return Err(unreadable(source, "it is larger than the limit of 64 MB"));
         }
+        let mut shop = Workshop::new(&self.helper, cache.folder(), home)?;
         for _ in 0..3 {
             let text = &fs::read(source).map_err(|error| unreadable(source, error))?;
-            let language = &language.adapted_to(text);
+            let language = &mut language.adapted_to(text);
+            if let (Family::Python, [tool]) = (language.family, &mut language.tool[..])
+                && let Some(interpreter) = shop.python_behind(tool)
+            {
+                *tool = interpreter;
+            }
             let classes = &match language.family {
                 Family::Java => java::classes(&String::from_utf8_lossy(text)),
                 _ => java::Classes::default(),
             };
-            let build = Build { name, source, text, language, classes, sanitize, home };
+            let build = Build { name, source, text, language, classes, sanitize };
             let built = match language.build.is_empty() {
                 true => Some(home.to_owned()),
-                false => build.make(cache, &self.helper)?,
+                false => build.make(cache, &mut shop)?,
             };
             let Some(folder) = built else { continue };
             if language.family == Family::Java && classes.main.is_none() {

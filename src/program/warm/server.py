@@ -70,16 +70,16 @@ def needs_teardown() -> bool:
 
 def leave_early() -> None:
     """The last exit handler. Skips the interpreter's teardown, which costs more than most runs."""
-    if not succeeded or sys.stdout is not sys.__stdout__ or sys.stderr is not sys.__stderr__:
-        return
+    plain = sys.stdout is sys.__stdout__ and sys.stderr is sys.__stderr__
     try:
-        if needs_teardown():
-            return
-        sys.stdout.flush()
-        sys.stderr.flush()
+        if succeeded and plain and not needs_teardown():
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(0)
     except (OSError, ValueError):
-        return
-    os._exit(0)
+        pass
+    # The teardown destroys the script's globals only if the collector may look at them.
+    gc.unfreeze()
 
 
 del sys.argv[0]
@@ -122,5 +122,5 @@ except Exception as error:  # noqa: BLE001
     sys.excepthook(type(error), error.with_traceback(trace), trace)
     sys.exit(1)
 finally:
-    # The teardown destroys the script's globals only if nothing of ours holds on to them.
+    # Nothing of ours may keep the script's globals alive.
     del main
