@@ -1,5 +1,32 @@
 //! An input format: parse, validate, render, generate, enumerate and shrink.
+//!
+//! The format is the source of truth. Everything here derives from one [`Format`], for built-ins
+//! and problem files alike, and no input leaves this layer unless it has been checked.
 
+mod bounds;
 mod case;
+mod check;
+mod choices;
+mod compile;
+mod draft;
+mod enumerate;
+mod expr;
+mod generate;
+mod language;
+mod model;
+mod pack;
+mod read;
+mod render;
+mod shrink;
+mod size;
 
 pub use case::{Case, Edge, Value};
+pub use choices::{Choices, Seeded};
+pub use enumerate::Enumeration;
+pub use generate::{Aim, Scale, Shape};
+pub use language::{FormatError, Origin};
+pub use model::Format;
+pub use pack::Pack;
+pub use read::InputError;
+pub use shrink::{Reply, shrink};
+pub use size::{MAX_BULK, Size};

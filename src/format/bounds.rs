@@ -1,0 +1,142 @@
+//! What the comparisons leave possible for each slot.
+
+use super::expr::{HUGE, Relation, Span};
+use super::model::{Comparison, Format};
+
+/// Narrowing `a < b, b < a` gains one a round, so it has to stop somewhere.
+const MAX_ROUNDS: usize = 40;
+/// Enough to find the edge of a 128-bit range by halving, several times over.
+const MAX_PROBES: usize = 2000;
+
+impl Comparison {
+    pub(super) fn possible(&self, slots: &[Span]) -> bool {
+        self.relation.possible(self.left.span(slots), self.right.span(slots))
+    }
+
+    /// The exact range that it leaves for `slot`, where that takes no search.
+    pub(super) fn solve(&self, slot: usize, slots: &[Span]) -> Option<Span> {
+        let on_left = match (self.left.uses(slot), self.right.uses(slot)) {
+            (1, 0) => true,
+            (0, 1) => false,
+            _ => return None,
+        };
+        let (own, other) =
+            if on_left { (&self.left, &self.right) } else { (&self.right, &self.left) };
+        let other = other.span(slots);
+        let gap = i128::from(self.relation == Relation::Below);
+        let target = match self.relation {
+            Relation::Unequal => return None,
+            Relation::Equal => other,
+            _ if on_left => Span::new(-HUGE, other.hi - gap),
+            _ => Span::new(other.lo + gap, HUGE),
+        };
+        own.solve(slot, target, slots)
+    }
+
+    fn narrow(&self, slot: usize, slots: &mut [Span]) -> Span {
+        let span = slots[slot];
+        if let Some(exact) = self.solve(slot, slots) {
+            return span.meet(exact);
+        }
+        let possible = |slots: &[Span]| self.possible(slots);
+        let mut end = |upward| first_possible(slots, slot, span, upward, &possible);
+        Span::new(end(true).unwrap_or(HUGE), end(false).unwrap_or(-HUGE))
+    }
+}
+
+/// The first value of `span`, from its low end or from its high end, that `possible` cannot rule
+/// out for the slot. Whole ranges are ruled out at once, so this is quick on any size.
+pub(super) fn first_possible(
+    slots: &mut [Span],
+    slot: usize,
+    mut span: Span,
+    upward: bool,
+    possible: &dyn Fn(&[Span]) -> bool,
+) -> Option<i128> {
+    let saved = slots[slot];
+    let (mut width, mut growing) = (0, true);
+    for _ in 0..MAX_PROBES {
+        if span.is_empty() {
+            break;
+        }
+        slots[slot] = match upward {
+            true => Span::new(span.lo, (span.lo + width).min(span.hi)),
+            false => Span::new((span.hi - width).max(span.lo), span.hi),
+        };
+        if possible(slots) {
+            if width == 0 {
+                break;
+            }
+            (width, growing) = (width / 2, false);
+        } else {
+            if upward {
+                span.lo += width + 1;
+            } else {
+                span.hi -= width + 1;
+            }
+            width = if growing { (width * 16 + 1).min(HUGE / 16) } else { width };
+            growing = true;
+        }
+    }
+    slots[slot] = saved;
+    (!span.is_empty()).then_some(if upward { span.lo } else { span.hi })
+}
+
+impl Format {
+    /// Whether the comparison says anything about `slot`. One on each element of a list says
+    /// nothing about a single value while that list may be empty.
+    pub(super) fn binds(&self, comparison: &Comparison, slot: usize, slots: &[Span]) -> bool {
+        comparison.lead.is_none_or(|lead| {
+            self.vars.get(slot).is_some_and(|var| var.rank() == self.vars[lead].rank())
+                || self.has_elements(lead, slots)
+        })
+    }
+
+    fn has_elements(&self, var: usize, slots: &[Span]) -> bool {
+        let var = &self.vars[var];
+        let width = var.width().filter(|_| var.rank() == 2);
+        var.count().into_iter().chain(width).all(|length| length.span(slots).lo > 0)
+    }
+
+    /// Narrows the slots as far as the comparisons show; false if no input is left.
+    pub(super) fn propagate(&self, slots: &mut [Span]) -> bool {
+        self.propagate_assuming(slots, false)
+    }
+
+    /// With `filled`, as if no list could be empty.
+    pub(super) fn propagate_assuming(&self, slots: &mut [Span], filled: bool) -> bool {
+        for _ in 0..MAX_ROUNDS {
+            let mut changed = false;
+            for comparison in &self.comparisons {
+                if let Some(lead) = comparison.lead.map(|lead| &self.vars[lead]) {
+                    let indexed = if lead.rank() == 2 { lead.width() } else { lead.count() };
+                    let most = indexed.map_or(1, |length| length.span(slots).hi);
+                    slots[self.index_slot()] = Span::new(1, most.max(1));
+                } else if !comparison.possible(slots) {
+                    return false;
+                }
+                for &slot in &comparison.slots {
+                    if slot == self.index_slot() || !(filled || self.binds(comparison, slot, slots))
+                    {
+                        continue;
+                    }
+                    let span = comparison.narrow(slot, slots);
+                    if span.is_empty() {
+                        // Only a list with no elements can do without a value.
+                        let list = self.vars.get(slot).is_some_and(|var| var.rank() > 0);
+                        if !list || self.has_elements(slot, slots) {
+                            return false;
+                        }
+                    } else if span != slots[slot] {
+                        slots[slot] = span;
+                        changed = true;
+                    }
+                }
+            }
+            if !changed {
+                break;
+            }
+        }
+        true
+    }
+}

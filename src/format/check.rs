@@ -1,0 +1,330 @@
+//! Whether values meet a format.
+
+use foldhash::{HashSet, HashSetExt};
+
+use super::case::{Case, Edge, Value};
+use super::expr::{Expr, Span};
+use super::model::{Comparison, Format, Graph, Kind, Place, Source, Var};
+
+/// The first thing wrong with a test.
+#[derive(Debug)]
+pub(super) struct Violation {
+    pub var: usize,
+    pub place: Place,
+    pub message: String,
+}
+
+/// Vertices joined so far.
+pub(super) struct Components(Vec<u32>);
+
+impl Components {
+    pub fn new(vertices: usize) -> Self {
+        Components((0..=vertices as u32).collect())
+    }
+
+    fn root(&mut self, vertex: i64) -> usize {
+        let mut vertex = vertex as usize;
+        while self.0[vertex] as usize != vertex {
+            self.0[vertex] = self.0[self.0[vertex] as usize];
+            vertex = self.0[vertex] as usize;
+        }
+        vertex
+    }
+
+    /// False if they were joined already.
+    pub fn join(&mut self, a: i64, b: i64) -> bool {
+        let (a, b) = (self.root(a), self.root(b));
+        self.0[a] = b as u32;
+        a != b
+    }
+}
+
+impl Graph {
+    /// What two edges share when they are copies of each other.
+    pub fn identity(&self, from: i64, to: i64) -> (i64, i64) {
+        if self.directed { (from, to) } else { (from.min(to), from.max(to)) }
+    }
+
+    /// The edge at fault, and why.
+    fn check(&self, vertices: i64, edges: &[Edge]) -> Result<(), (usize, String)> {
+        let mut seen = HashSet::new();
+        for (row, &Edge { from, to, .. }) in edges.iter().enumerate() {
+            if let Some(end) = [from, to].into_iter().find(|end| !(1..=vertices).contains(end)) {
+                return Err((row, format!("expected a vertex from 1 to {vertices}, found {end}")));
+            } else if from == to && !self.loops {
+                return Err((row, format!("expected two different vertices, found {from} {to}")));
+            } else if !self.multi && !self.tree && !seen.insert(self.identity(from, to)) {
+                return Err((row, format!("expected a new edge, found {from} {to} again")));
+            }
+        }
+        if !self.acyclic && !self.connected {
+            return Ok(());
+        }
+        // Memory follows the edges, whatever number of vertices the header claims.
+        let (used, renamed) = compact(vertices, edges);
+        let mut components = Components::new(used);
+        let mut joins = 0;
+        for (row, (edge, &(from, to))) in edges.iter().zip(&renamed).enumerate() {
+            if components.join(from, to) {
+                joins += 1;
+            } else if self.acyclic && !self.directed {
+                return Err((
+                    row,
+                    format!("expected no cycle, found one closed by {} {}", edge.from, edge.to),
+                ));
+            }
+        }
+        let last = edges.len().saturating_sub(1);
+        if self.connected && joins < vertices - 1 {
+            return Err((
+                last,
+                format!("expected a connected graph, found {} parts", vertices - joins),
+            ));
+        }
+        if self.acyclic && self.directed && has_directed_cycle(used, &renamed) {
+            return Err((last, "expected no cycle, found one among these edges".to_owned()));
+        }
+        Ok(())
+    }
+}
+
+/// The edges' ends, renumbered if most vertices have no edge, and the highest number in use.
+fn compact(vertices: i64, edges: &[Edge]) -> (usize, Vec<(i64, i64)>) {
+    let ends = edges.iter().map(|edge| (edge.from, edge.to));
+    if vertices <= 2 * edges.len() as i64 + 64 {
+        return (vertices as usize, ends.collect());
+    }
+    let mut used: Vec<i64> = edges.iter().flat_map(|edge| [edge.from, edge.to]).collect();
+    used.sort_unstable();
+    let rename = |vertex| used.partition_point(|other| *other < vertex) as i64;
+    (used.len(), ends.map(|(from, to)| (rename(from), rename(to))).collect())
+}
+
+fn has_directed_cycle(vertices: usize, edges: &[(i64, i64)]) -> bool {
+    let mut edges = edges.to_vec();
+    edges.sort_unstable();
+    let mut incoming = vec![0_u32; vertices + 1];
+    edges.iter().for_each(|(_, to)| incoming[*to as usize] += 1);
+    let mut free: Vec<i64> = (0..=vertices as i64).filter(|v| incoming[*v as usize] == 0).collect();
+    while let Some(vertex) = free.pop() {
+        let first = edges.partition_point(|(from, _)| *from < vertex);
+        for (_, to) in edges[first..].iter().take_while(|(from, _)| *from == vertex) {
+            incoming[*to as usize] -= 1;
+            free.extend((incoming[*to as usize] == 0).then_some(*to));
+        }
+    }
+    incoming.iter().any(|left| *left > 0)
+}
+
+impl Comparison {
+    fn holds(&self, slot: &impl Fn(usize) -> i128) -> bool {
+        let sides = self.left.value(slot).zip(self.right.value(slot));
+        sides.is_some_and(|(left, right)| {
+            self.relation.possible(Span::point(left), Span::point(right))
+        })
+    }
+}
+
+impl Format {
+    /// Evaluates an expression over one test's values.
+    pub(super) fn evaluate(&self, expr: &Expr, values: &[Value], place: Place) -> Option<i128> {
+        expr.value(&slots_at(values, place))
+    }
+
+    pub(super) fn length(&self, expr: &Expr, values: &[Value], row: usize) -> Option<usize> {
+        usize::try_from(self.evaluate(expr, values, Place::at(row))?).ok()
+    }
+
+    /// Whether the comparison is held against each test, and not against the file.
+    pub(super) fn is_per_test(&self, comparison: &Comparison) -> bool {
+        comparison.source != Source::Implied
+            && !comparison.slots.iter().any(|slot| self.is_file_slot(*slot))
+    }
+
+    /// What is wrong at this place, if the comparison does not hold there.
+    pub(super) fn breach(
+        &self,
+        comparison: &Comparison,
+        values: &[Value],
+        place: Place,
+    ) -> Option<String> {
+        let slot = slots_at(values, place);
+        (!comparison.holds(&slot)).then(|| self.describe(comparison, &slot))
+    }
+
+    fn describe(&self, comparison: &Comparison, value: &impl Fn(usize) -> i128) -> String {
+        let name = |slot: usize| match self.vars.get(slot) {
+            Some(var) => var.number_name(),
+            None if slot == self.tests_slot() => self.tests_name().unwrap_or("t").to_owned(),
+            None if slot == self.index_slot() => "i".to_owned(),
+            None => "the sum".to_owned(),
+        };
+        let found =
+            comparison.slots.iter().map(|slot| format!("{} = {}", name(*slot), value(*slot)));
+        let found = found.collect::<Vec<_>>().join(", ");
+        match &comparison.source {
+            Source::Constraint(index) => format!("expected {}, found {found}", self.texts[*index]),
+            Source::Structure(why) => format!("{why}, found {found}"),
+            Source::Implied => found,
+        }
+    }
+
+    /// Whether every value has the kind, the length and the letters that the format gives it.
+    fn has_shape(&self, values: &[Value]) -> bool {
+        let fits = |(index, var): (usize, &Var)| {
+            let is = |length: Option<&Expr>, row, found| {
+                length
+                    .is_none_or(|length| self.length(length, &values[..index], row) == Some(found))
+            };
+            let spelt = |row, text: &String| {
+                let mut allowed = [false; 256];
+                var.letters()
+                    .unwrap_or_default()
+                    .iter()
+                    .for_each(|letter| allowed[*letter as usize] = true);
+                is(var.width(), row, text.len())
+                    && text.bytes().all(|letter| allowed[letter as usize])
+            };
+            is(var.count(), 0, values[index].count())
+                && match (&values[index], &var.kind, var.repeat.is_some()) {
+                    (Value::Int(_), Kind::Int, false) | (Value::List(_), Kind::Int, true) => true,
+                    (Value::List(_), Kind::List { .. }, false) => true,
+                    (Value::Lists(rows), Kind::List { .. }, true) => {
+                        rows.iter().enumerate().all(|(row, list)| is(var.width(), row, list.len()))
+                    }
+                    (Value::Text(text), Kind::Text { .. }, false) => spelt(0, text),
+                    (Value::Texts(rows), Kind::Text { .. }, true)
+                    | (Value::Texts(rows), Kind::Grid { .. }, _) => {
+                        rows.iter().enumerate().all(|(row, text)| spelt(row, text))
+                    }
+                    (Value::Edges(edges), Kind::Graph(graph), _) => {
+                        edges.iter().all(|edge| edge.weight.is_some() == graph.weight.is_some())
+                    }
+                    _ => false,
+                }
+        };
+        values.len() == self.vars.len() && self.vars.iter().enumerate().all(fits)
+    }
+
+    /// The constraints within one test, whose values have the right shape.
+    pub(super) fn check_test(&self, values: &[Value]) -> Result<(), Violation> {
+        for comparison in self.comparisons.iter().filter(|comparison| self.is_per_test(comparison))
+        {
+            let last = comparison.slots.iter().copied().rfind(|slot| *slot < values.len());
+            let var = comparison.lead.or(last).unwrap_or(0);
+            let check = |place| match self.breach(comparison, values, place) {
+                Some(message) => Err(Violation { var, place, message }),
+                None => Ok(()),
+            };
+            match comparison.lead {
+                Some(lead) => values[lead].places().try_for_each(check)?,
+                None => check(Place::at(0))?,
+            }
+        }
+        for (index, var) in self.vars.iter().enumerate() {
+            let violation = |(place, message)| Violation { var: index, place, message };
+            check_order(var, &values[index]).map_err(violation)?;
+            if let (Kind::Graph(graph), Value::Edges(edges)) = (&var.kind, &values[index]) {
+                let vertices = self.evaluate(&graph.vertices, values, Place::at(0)).unwrap_or(0);
+                let checked = graph.check(Span::I64.nearest(vertices) as i64, edges);
+                checked.map_err(|(row, message)| violation((Place::at(row), message)))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds what one test gives to each sum.
+    pub(super) fn add_sums(&self, totals: &mut [i128], values: &[Value]) {
+        for (total, sum) in totals.iter_mut().zip(&self.sums) {
+            let mut add = |place| {
+                let term = self.evaluate(&sum.term, values, place).unwrap_or(0);
+                *total = Span::ALL.nearest(*total + term);
+            };
+            match sum.lead {
+                Some(lead) => values[lead].places().for_each(add),
+                None => add(Place::at(0)),
+            }
+        }
+    }
+
+    /// The constraints on a whole file. Only one with a single test may name that test's `values`.
+    pub(super) fn check_file(
+        &self,
+        tests: i128,
+        totals: Option<&[i128]>,
+        values: &[Value],
+    ) -> Result<(), String> {
+        let first_sum = self.sum_slot(0);
+        let slot = |slot: usize| match values.get(slot) {
+            Some(value) => value.number(0, 0).into(),
+            None if slot < first_sum => tests,
+            None => totals.map_or(0, |totals| totals[slot - first_sum]),
+        };
+        let due = |comparison: &&Comparison| {
+            comparison.source != Source::Implied
+                && !self.is_per_test(comparison)
+                && (totals.is_some() || comparison.slots == [self.tests_slot()])
+        };
+        match self.comparisons.iter().filter(due).find(|comparison| !comparison.holds(&slot)) {
+            Some(comparison) => Err(self.describe(comparison, &slot)),
+            None => Ok(()),
+        }
+    }
+
+    /// Whether one test is valid, leaving aside the file that it stands in.
+    pub fn allows_test(&self, case: &Case) -> bool {
+        self.has_shape(&case.values) && self.check_test(&case.values).is_ok()
+    }
+
+    /// Whether the tests make a valid input.
+    pub fn allows(&self, cases: &[Case]) -> bool {
+        cases.iter().all(|case| self.allows_test(case)) && self.allows_totals(cases)
+    }
+
+    /// Whether valid tests make a valid input together.
+    pub(super) fn allows_totals(&self, cases: &[Case]) -> bool {
+        let mut totals = vec![0; self.sums.len()];
+        cases.iter().for_each(|case| self.add_sums(&mut totals, &case.values));
+        let values = cases.first().map_or(&[][..], |case| &case.values);
+        (self.tests.is_some() || cases.len() == 1)
+            && self.check_file(cases.len() as i128, Some(&totals), values).is_ok()
+    }
+}
+
+/// The slots at one place of a test; the only one past its values that can occur is `i`.
+fn slots_at(values: &[Value], place: Place) -> impl Fn(usize) -> i128 {
+    move |slot| {
+        values
+            .get(slot)
+            .map_or(place.index as i128, |value| value.number(place.row, place.column).into())
+    }
+}
+
+/// `distinct` and `sorted`, which hold within each row of a list in a `repeat`.
+fn check_order(var: &Var, value: &Value) -> Result<(), (Place, String)> {
+    let distinct = var.distinct.is_some() || var.is_permutation();
+    if !distinct && var.sorted.is_none() {
+        return Ok(());
+    }
+    let (mut seen, mut previous) = (HashSet::new(), i64::MIN);
+    for place in value.places() {
+        let number = value.number(place.row, place.column);
+        if place.index == 1 {
+            (seen, previous) = (HashSet::new(), i64::MIN);
+        }
+        if var.sorted.is_some() && number < previous {
+            return Err((
+                place,
+                format!("expected {} to be sorted, found {number} after {previous}", var.name),
+            ));
+        }
+        if distinct && !seen.insert(number) {
+            return Err((
+                place,
+                format!("expected distinct values in {}, found {number} again", var.name),
+            ));
+        }
+        previous = number;
+    }
+    Ok(())
+}

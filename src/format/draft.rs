@@ -1,0 +1,224 @@
+//! A test under construction. Generation, enumeration and repair all build through it, and differ
+//! only in which of the allowed values they take.
+
+use super::bounds::first_possible;
+use super::case::{Case, Edge, Value};
+use super::expr::{Expr, Span};
+use super::model::{Comparison, Format, Place};
+
+pub(super) struct Draft<'a> {
+    pub format: &'a Format,
+    /// What each slot can still hold.
+    pub slots: Vec<Span>,
+    pub values: Vec<Value>,
+    filled: Vec<bool>,
+}
+
+/// The comparisons that bear on one variable's numbers.
+pub(super) struct Limits<'a> {
+    var: usize,
+    comparisons: Vec<&'a Comparison>,
+    /// Those that can rule out values inside a range, such as `u != v`.
+    holes: Vec<&'a Comparison>,
+    /// Sequences that are filled already, and are read in step with this one.
+    beside: Vec<usize>,
+    slots: Vec<Span>,
+    index_slot: usize,
+    /// Whether the range differs from place to place.
+    pub varies: bool,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(format: &'a Format) -> Self {
+        let values = format.vars.iter().map(|var| var.empty()).collect();
+        Draft {
+            format,
+            slots: format.domains.clone(),
+            values,
+            filled: vec![false; format.vars.len()],
+        }
+    }
+
+    /// Narrows a slot and all that follows from it, or changes nothing if no input would be left.
+    pub fn restrict(&mut self, slot: usize, span: Span) -> bool {
+        let span = span.meet(self.slots[slot]);
+        if span.is_empty() || span == self.slots[slot] {
+            return !span.is_empty();
+        }
+        let mut slots = self.slots.clone();
+        slots[slot] = span;
+        let possible = self.format.propagate(&mut slots);
+        if possible {
+            self.slots = slots;
+        }
+        possible
+    }
+
+    /// Gives a single value, or a string's length, exactly this number.
+    pub fn fix(&mut self, var: usize, number: i128) -> bool {
+        let fixed = self.restrict(var, Span::point(number));
+        if let (true, Value::Int(value)) = (fixed, &mut self.values[var]) {
+            *value = number as i64;
+        }
+        fixed
+    }
+
+    /// Gives a single value the allowed number nearest to `target`.
+    pub fn fix_near(&mut self, var: usize, target: i128) -> Option<i64> {
+        let target = self.slots[var].nearest(target);
+        if self.fix(var, target) {
+            return Some(target as i64);
+        }
+        let span = self.slots[var];
+        let mut limits = self.limits(var);
+        let nearest = limits.nearest(span, target).map(i128::from);
+        let others = nearest.into_iter().chain([target - 1, target + 1, span.lo, span.hi]);
+        others.into_iter().find(|number| self.fix(var, *number)).map(|number| number as i64)
+    }
+
+    /// Everything but single integers, in an order in which lengths come before their lists.
+    pub fn sequences(&self) -> Vec<usize> {
+        let vars = &self.format.vars;
+        let mut order: Vec<usize> =
+            (0..vars.len()).filter(|var| !self.format.is_integer(*var)).collect();
+        order.sort_by_key(|var| vars[*var].rank());
+        order
+    }
+
+    pub fn length(&self, expr: &Expr, row: usize) -> Option<usize> {
+        self.format.length(expr, &self.values, row)
+    }
+
+    /// The number of rows or elements; 1 for a lone string.
+    pub fn count(&self, var: usize) -> Option<usize> {
+        self.format.vars[var].count().map_or(Some(1), |count| self.length(count, 0))
+    }
+
+    pub fn limits(&self, var: usize) -> Limits<'a> {
+        let format = self.format;
+        let bears = |comparison: &&Comparison| {
+            comparison.slots.contains(&var) && format.binds(comparison, var, &self.slots)
+        };
+        let comparisons: Vec<&Comparison> = format.comparisons.iter().filter(bears).collect();
+        let rank = format.vars[var].rank();
+        let named =
+            |slot: usize| comparisons.iter().any(|comparison| comparison.slots.contains(&slot));
+        let in_step =
+            |other: &usize| self.filled[*other] && (1..=rank).contains(&format.vars[*other].rank());
+        let beside: Vec<usize> =
+            (0..format.vars.len()).filter(|other| in_step(other) && named(*other)).collect();
+        let holes = comparisons
+            .iter()
+            .copied()
+            .filter(|comparison| comparison.solve(var, &self.slots).is_none())
+            .collect();
+        let index_slot = format.index_slot();
+        let varies = !beside.is_empty() || named(index_slot);
+        Limits { var, comparisons, holes, beside, slots: self.slots.clone(), index_slot, varies }
+    }
+
+    pub fn fill(&mut self, var: usize, value: Value) {
+        self.values[var] = value;
+        self.filled[var] = true;
+    }
+
+    /// Stores rows of letters as the variable's kind has them.
+    pub fn fill_letters(&mut self, var: usize, rows: Vec<Vec<u8>>) {
+        let mut rows: Vec<String> =
+            rows.into_iter().map(|row| String::from_utf8(row).unwrap_or_default()).collect();
+        match self.format.vars[var].count() {
+            Some(_) => self.fill(var, Value::Texts(rows)),
+            None => self.fill(var, Value::Text(rows.pop().unwrap_or_default())),
+        }
+    }
+
+    /// Stores lists of numbers as the variable's kind has them: one list, or one for each row.
+    pub fn fill_numbers(&mut self, var: usize, mut lists: Vec<Vec<i64>>) {
+        match self.format.vars[var].rank() {
+            2 => self.fill(var, Value::Lists(lists)),
+            _ => self.fill(var, Value::List(lists.pop().unwrap_or_default())),
+        }
+    }
+
+    /// `weights` is empty where the graph has none.
+    pub fn fill_edges(&mut self, var: usize, ends: Vec<(i64, i64)>, weights: &[i64]) {
+        let edge = |(row, (from, to)): (usize, (i64, i64))| Edge {
+            from,
+            to,
+            weight: weights.get(row).copied(),
+        };
+        self.fill(var, Value::Edges(ends.into_iter().enumerate().map(edge).collect()));
+    }
+
+    /// The variable's lists of numbers, as their row (for a list in a `repeat`) and their length.
+    pub fn lists(&self, var: usize) -> Option<Vec<(Option<usize>, usize)>> {
+        let (of, count) = (&self.format.vars[var], self.count(var)?);
+        match of.width().filter(|_| of.rank() == 2) {
+            Some(width) => {
+                (0..count).map(|row| Some((Some(row), self.length(width, row)?))).collect()
+            }
+            None => Some(vec![(None, count)]),
+        }
+    }
+
+    /// The length of each row of letters. `drawn` has them for ranged strings in a `repeat`.
+    pub fn widths(&self, var: usize, drawn: Option<&Vec<i64>>) -> Option<Vec<usize>> {
+        let width = |row: usize| match (self.format.vars[var].width(), drawn) {
+            (Some(width), _) => self.length(width, row),
+            (None, Some(drawn)) => usize::try_from(drawn[row]).ok(),
+            (None, None) => usize::try_from(self.slots[var].lo).ok(),
+        };
+        (0..self.count(var)?).map(width).collect()
+    }
+
+    /// The test, if it is valid.
+    pub fn finish(self) -> Option<Case> {
+        let case = Case { values: self.values };
+        let alone = self.format.sums.is_empty() || self.format.least_tests() > 1;
+        let valid = self.format.allows_test(&case)
+            && (alone || self.format.allows_totals(std::slice::from_ref(&case)));
+        valid.then_some(case)
+    }
+}
+
+impl Place {
+    /// Element `at` of one of [`Draft::lists`].
+    pub fn in_list(row: Option<usize>, at: usize) -> Place {
+        row.map_or(Place::at(at), |row| Place::within(row, at))
+    }
+}
+
+impl Limits<'_> {
+    /// Moves to a place, and returns the range of numbers there.
+    pub fn span(&mut self, values: &[Value], place: Place) -> Span {
+        let domain = self.slots[self.var];
+        if !self.varies {
+            return domain;
+        }
+        self.slots[self.index_slot] = Span::point(place.index as i128);
+        for &other in &self.beside {
+            self.slots[other] = Span::point(values[other].number(place.row, place.column));
+        }
+        let exact = self
+            .comparisons
+            .iter()
+            .filter_map(|comparison| comparison.solve(self.var, &self.slots));
+        exact.fold(domain, Span::meet)
+    }
+
+    /// The allowed number of `span` nearest to `target`, at the place last moved to.
+    pub fn nearest(&mut self, span: Span, target: i128) -> Option<i64> {
+        let target = span.nearest(target);
+        if span.is_empty() || self.holes.is_empty() {
+            return (!span.is_empty()).then_some(target as i64);
+        }
+        let possible =
+            |slots: &[Span]| self.holes.iter().all(|comparison| comparison.possible(slots));
+        let below =
+            first_possible(&mut self.slots, self.var, Span::new(span.lo, target), false, &possible);
+        let above = || {
+            first_possible(&mut self.slots, self.var, Span::new(target, span.hi), true, &possible)
+        };
+        below.or_else(above).map(|number| number as i64)
+    }
+}

@@ -1,0 +1,128 @@
+//! Strings and grids.
+
+use crate::format::choices::Choices;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(in crate::format) enum Letters {
+    Uniform,
+    /// The letter with this index, throughout.
+    Only(usize),
+    Alternating,
+    /// Some letters far commoner than others.
+    Skewed,
+    /// The same, drawn anew for each row.
+    SkewedRows,
+    /// One letter occurs only once or a few times, as pieces do on a board.
+    Rare,
+    Runs,
+    Periodic,
+    Mirrored,
+    SameRows,
+}
+
+/// A hundred or so letters in the proportions drawn, to pick from.
+fn bag(letters: &[u8], choices: &mut dyn Choices) -> Vec<u8> {
+    let mut letters = letters.to_vec();
+    choices.shuffle(&mut letters);
+    letters.truncate(if choices.one_in(3) { 1 + choices.below(3) } else { letters.len() });
+    letters
+        .into_iter()
+        .flat_map(|letter| vec![letter; choices.pick(&[1, 2, 4, 8, 32, 128])])
+        .collect()
+}
+
+fn drawn(bag: &[u8], width: usize, choices: &mut dyn Choices) -> Vec<u8> {
+    (0..width).map(|_| choices.pick(bag)).collect()
+}
+
+impl Letters {
+    pub(super) fn any(choices: &mut dyn Choices) -> Letters {
+        use Letters::*;
+        let only = Only(choices.below(256));
+        choices.pick(&[
+            Uniform,
+            Uniform,
+            Skewed,
+            Skewed,
+            Skewed,
+            SkewedRows,
+            SkewedRows,
+            Rare,
+            Rare,
+            Rare,
+            Rare,
+            Rare,
+            Rare,
+            Runs,
+            Periodic,
+            Mirrored,
+            SameRows,
+            Alternating,
+            only,
+        ])
+    }
+
+    pub(super) fn rows(
+        self,
+        letters: &[u8],
+        widths: &[usize],
+        choices: &mut dyn Choices,
+    ) -> Vec<Vec<u8>> {
+        if self == Letters::Rare && letters.len() > 1 {
+            return rare(letters, widths, choices);
+        }
+        let common = bag(letters, choices);
+        let widest = widths.iter().copied().max().unwrap_or(0);
+        let pattern = match self {
+            Letters::Only(index) => vec![letters[index % letters.len()]],
+            Letters::Alternating => letters[..letters.len().min(2)].to_vec(),
+            Letters::Periodic => drawn(letters, 1 + choices.spread(7) as usize, choices),
+            Letters::SameRows => drawn(&common, widest, choices),
+            _ => Vec::new(),
+        };
+        let row = |(row, &width): (usize, &usize)| match self {
+            Letters::Uniform | Letters::Rare => drawn(letters, width, choices),
+            Letters::Skewed => drawn(&common, width, choices),
+            Letters::SkewedRows => drawn(&bag(letters, choices), width, choices),
+            Letters::SameRows => pattern[..width].to_vec(),
+            Letters::Only(_) | Letters::Alternating | Letters::Periodic => {
+                pattern.iter().cycle().skip(row % pattern.len()).take(width).copied().collect()
+            }
+            Letters::Runs => {
+                let mut text = Vec::new();
+                while text.len() < width {
+                    let end = text.len() + 1 + choices.spread(width as u64) as usize;
+                    text.resize(end.min(width), choices.pick(letters));
+                }
+                text
+            }
+            Letters::Mirrored => {
+                let half = drawn(letters, width.div_ceil(2), choices);
+                (0..width).map(|at| half[at.min(width - 1 - at)]).collect()
+            }
+        };
+        widths.iter().enumerate().map(row).collect()
+    }
+}
+
+fn rare(letters: &[u8], widths: &[usize], choices: &mut dyn Choices) -> Vec<Vec<u8>> {
+    let mut others = letters.to_vec();
+    let piece = others.remove(choices.below(letters.len()));
+    let background =
+        choices.pick(&[Letters::Uniform, Letters::Skewed, Letters::Skewed, Letters::SkewedRows]);
+    let mut rows = background.rows(&others, widths, choices);
+    for _ in 0..choices.pick(&[1, 1, 1, 2, 2, 3]) {
+        // The edges are where indices go wrong.
+        let mut place = |count: usize| match choices.below(6) {
+            0 => 0,
+            1 => count.saturating_sub(1),
+            _ => choices.below(count),
+        };
+        let Some(row) = rows.get_mut(place(widths.len())) else { break };
+        let column = place(row.len());
+        if let Some(cell) = row.get_mut(column) {
+            *cell = piece;
+        }
+    }
+    rows
+}

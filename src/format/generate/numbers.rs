@@ -1,0 +1,240 @@
+//! Which numbers to ask for: bounds, the edges of machine words, echoes of other values, patterns.
+
+use crate::format::choices::Choices;
+use crate::format::expr::Span;
+
+/// Where masks, arrays and integer types run out.
+const LANDMARKS: [i128; 14] = [
+    64,
+    64,
+    64,
+    32,
+    128,
+    256,
+    1 << 15,
+    1 << 16,
+    1 << 30,
+    1 << 31,
+    1 << 31,
+    1 << 32,
+    1 << 53,
+    1 << 62,
+];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(in crate::format) enum Numbers {
+    Uniform,
+    Biased,
+    Spread,
+    Top,
+    NearTop,
+    UpperHalf,
+    Middle,
+    Bottom,
+    Simplest,
+    Equal,
+    AllButOneEqual,
+    FewValues,
+    /// Close around one value.
+    Cluster,
+    Extremes,
+    Alternating,
+    Ascending,
+    Descending,
+    Consecutive,
+    /// Every value twice. Sums of games are lost in such positions, and seldom in random ones.
+    Paired,
+    /// The xor of all is zero, for the same reason.
+    XorZero,
+}
+
+impl Numbers {
+    pub(super) fn any(choices: &mut dyn Choices) -> Numbers {
+        use Numbers::*;
+        choices.pick(&[
+            Uniform,
+            Uniform,
+            Uniform,
+            Uniform,
+            Uniform,
+            Uniform,
+            Biased,
+            Biased,
+            Biased,
+            Spread,
+            Top,
+            NearTop,
+            UpperHalf,
+            Middle,
+            Bottom,
+            Equal,
+            AllButOneEqual,
+            FewValues,
+            FewValues,
+            Cluster,
+            Extremes,
+            Alternating,
+            Ascending,
+            Descending,
+            Consecutive,
+            Paired,
+            Paired,
+            XorZero,
+            XorZero,
+        ])
+    }
+
+    pub(super) fn permutation(self, length: usize, choices: &mut dyn Choices) -> Vec<i64> {
+        let mut values: Vec<i64> = (1..=length as i64).collect();
+        match self {
+            _ if length == 0 => {}
+            Numbers::Ascending | Numbers::Simplest | Numbers::Bottom => {}
+            Numbers::Descending | Numbers::Top => values.reverse(),
+            Numbers::Consecutive => values.rotate_left(1),
+            Numbers::Cluster => values.rotate_left(choices.below(length)),
+            Numbers::AllButOneEqual | Numbers::FewValues => {
+                values.swap(choices.below(length), choices.below(length))
+            }
+            Numbers::Paired => values.chunks_mut(2).for_each(<[i64]>::reverse),
+            Numbers::Alternating => {
+                values.sort_by_key(|value| (*value).min(length as i64 + 1 - value))
+            }
+            _ => choices.shuffle(&mut values),
+        }
+        values
+    }
+}
+
+/// The targets for one list, in order.
+pub(super) struct Stream {
+    pattern: Numbers,
+    origin: i128,
+    length: usize,
+    at: usize,
+    /// Values that the pattern comes back to.
+    kept: Vec<i128>,
+    odd_one: usize,
+    xor: i128,
+}
+
+impl Stream {
+    pub fn new(pattern: Numbers, origin: i64, length: usize) -> Stream {
+        Stream {
+            pattern,
+            origin: origin.into(),
+            length,
+            at: 0,
+            kept: Vec::new(),
+            odd_one: 0,
+            xor: 0,
+        }
+    }
+
+    /// `earlier` are other values of the same test.
+    pub fn next(&mut self, span: Span, earlier: &[i64], choices: &mut dyn Choices) -> i128 {
+        let (at, origin) = (self.at, self.origin);
+        let biased = |choices: &mut dyn Choices| biased(span, origin, earlier, choices);
+        let slight = |choices: &mut dyn Choices| i128::from(choices.spread(7));
+        if at == 0 {
+            use Numbers::*;
+            let kept = match self.pattern {
+                Equal | Cluster | Consecutive => 1,
+                AllButOneEqual => 2,
+                FewValues => 2 + choices.below(3),
+                _ => 0,
+            };
+            self.kept = (0..kept).map(|_| biased(choices)).collect();
+            if self.pattern == AllButOneEqual {
+                let anywhere = choices.below(self.length);
+                self.odd_one = choices.pick(&[0, self.length - 1, anywhere]);
+            }
+        }
+        let target = match self.pattern {
+            Numbers::Uniform | Numbers::Ascending | Numbers::Descending => choices.within(span),
+            Numbers::Biased => biased(choices),
+            Numbers::Spread => spread(span, origin, choices),
+            Numbers::Top => span.hi,
+            Numbers::NearTop => span.hi - slight(choices),
+            Numbers::UpperHalf => {
+                choices.within(Span::new(span.hi - (span.hi - span.lo) / 2, span.hi))
+            }
+            Numbers::Middle => span.lo + (span.hi - span.lo) / 2,
+            Numbers::Bottom => span.lo,
+            Numbers::Simplest => origin,
+            Numbers::Equal => self.kept[0],
+            Numbers::AllButOneEqual => self.kept[usize::from(at == self.odd_one)],
+            Numbers::FewValues => choices.pick(&self.kept),
+            Numbers::Cluster => self.kept[0] + choices.within(Span::new(-2, 2)),
+            Numbers::Extremes => choices.pick(&[span.lo, span.hi]),
+            Numbers::Alternating => [span.hi, span.lo][at % 2],
+            Numbers::Consecutive => {
+                self.kept[0].min(span.hi + 1 - self.length as i128).max(span.lo) + at as i128
+            }
+            Numbers::Paired if at >= self.length.div_ceil(2) => {
+                self.kept.swap_remove(choices.below(self.kept.len()))
+            }
+            Numbers::XorZero if at + 1 == self.length && span.contains(self.xor) => self.xor,
+            Numbers::Paired | Numbers::XorZero => choices.within(span),
+        };
+        let target = span.nearest(target);
+        if self.pattern == Numbers::Paired && at < self.length.div_ceil(2) {
+            self.kept.push(target);
+        }
+        (self.at, self.xor) = (at + 1, self.xor ^ target);
+        target
+    }
+}
+
+/// Every magnitude equally likely.
+fn spread(span: Span, origin: i128, choices: &mut dyn Choices) -> i128 {
+    let start = span.nearest(origin);
+    match start > span.lo && (start == span.hi || choices.one_in(2)) {
+        true => start - i128::from(choices.spread((start - span.lo) as u64)),
+        false => start + i128::from(choices.spread((span.hi - start) as u64)),
+    }
+}
+
+fn biased(span: Span, origin: i128, earlier: &[i64], choices: &mut dyn Choices) -> i128 {
+    let wanted = match choices.below(16) {
+        0..4 => return choices.within(span),
+        4..7 => return spread(span, origin, choices),
+        7 => return span.nearest(span.lo + i128::from(choices.spread(3))),
+        8..10 => return span.nearest(span.hi - i128::from(choices.spread(3))),
+        10..13 if !earlier.is_empty() => echo(earlier, choices),
+        _ if span.lo < 0 && choices.one_in(2) => -landmark(-span.lo, choices),
+        _ => landmark(span.hi, choices),
+    };
+    let wanted = wanted + choices.pick(&[0, 0, 0, 1, 1, -1, -1, 2]);
+    if span.contains(wanted) { wanted } else { spread(span, origin, choices) }
+}
+
+fn landmark(most: i128, choices: &mut dyn Choices) -> i128 {
+    let most = most.max(1);
+    let within: Vec<i128> = LANDMARKS.into_iter().filter(|mark| *mark <= most + 1).collect();
+    match choices.below(8) {
+        0..4 if !within.is_empty() => choices.pick(&within),
+        // Two such values fit a type, and their sum may not.
+        4 if !within.is_empty() => {
+            let mark = choices.pick(&within);
+            choices.within(Span::new(mark / 2, mark))
+        }
+        5 => 10_i128.pow(choices.up_to(most.ilog10().into()) as u32),
+        6 => i128::from(choices.up_to(most.isqrt() as u64)).pow(2),
+        _ => 1 << choices.up_to(most.ilog2().into()),
+    }
+}
+
+/// Answers change where one value meets another, a sum of two, or a multiple.
+fn echo(earlier: &[i64], choices: &mut dyn Choices) -> i128 {
+    let (x, y) = (i128::from(choices.pick(earlier)), i128::from(choices.pick(earlier)));
+    let times = 1 + i128::from(choices.spread(15));
+    match choices.below(8) {
+        0 | 1 => x,
+        2 => x + y,
+        3 => (x - y).abs(),
+        4 => x * times,
+        5 => x / times,
+        6 => (x + y) * times + choices.pick(&[0, x, y]),
+        _ => choices.within(Span::new(x.min(0), (2 * x).max(0))),
+    }
+}

@@ -1,0 +1,308 @@
+//! Steps that make values simpler: runs of them, all together, one at a time, and in pairs.
+
+use std::collections::VecDeque;
+
+use super::Shrinker;
+use crate::format::case::{Case, Value};
+use crate::format::model::Format;
+
+/// One number or letter of a test.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Spot {
+    pub var: usize,
+    row: u32,
+    column: u32,
+}
+
+impl Format {
+    /// Everything of the variable that can be lowered without changing the test's shape.
+    pub(super) fn spots(&self, case: &Case, var: usize) -> Vec<Spot> {
+        let (of, value) = (&self.vars[var], &case.values[var]);
+        let spot = |row: usize, column: usize| Spot { var, row: row as u32, column: column as u32 };
+        if of.letters().is_some() {
+            let row = |(row, text): (usize, &String)| {
+                (0..text.len()).map(move |column| spot(row, column))
+            };
+            value.rows().iter().enumerate().flat_map(row).collect()
+        } else if of.has_numbers() && !of.is_length {
+            value.places().map(|place| spot(place.row, place.column)).collect()
+        } else {
+            Vec::new()
+        }
+    }
+
+    pub(super) fn all_spots(&self, case: &Case) -> Vec<Spot> {
+        (0..self.vars.len()).flat_map(|var| self.spots(case, var)).collect()
+    }
+
+    /// How far the spot is from its simplest value, or 0 if the test no longer has it.
+    pub(super) fn offset(&self, case: &Case, Spot { var, row, column }: Spot) -> i128 {
+        let (value, row, column) = (&case.values[var], row as usize, column as usize);
+        match self.vars[var].letters() {
+            Some(letters) => {
+                let letter = value.rows().get(row).and_then(|text| text.as_bytes().get(column));
+                letters.iter().position(|other| Some(other) == letter).unwrap_or(0) as i128
+            }
+            None => value
+                .number_if_any(row, column)
+                .map_or(0, |number| i128::from(number) - i128::from(self.origin(var))),
+        }
+    }
+
+    pub(super) fn set_offset(
+        &self,
+        case: &mut Case,
+        Spot { var, row, column }: Spot,
+        offset: i128,
+    ) {
+        let (row, column) = (row as usize, column as usize);
+        let number =
+            (i128::from(self.origin(var)) + offset).clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+        let place = match (&mut case.values[var], self.vars[var].letters()) {
+            (value, Some(letters)) => {
+                let letter =
+                    char::from(letters[offset.clamp(0, letters.len() as i128 - 1) as usize]);
+                if let Some(text) = value.rows_mut().get_mut(row).filter(|text| column < text.len())
+                {
+                    text.replace_range(column..=column, letter.encode_utf8(&mut [0; 4]));
+                }
+                None
+            }
+            (Value::Int(value), _) => Some(value),
+            (Value::List(values), _) => values.get_mut(row),
+            (Value::Lists(rows), _) => rows.get_mut(row).and_then(|row| row.get_mut(column)),
+            (Value::Edges(edges), _) => edges.get_mut(row).and_then(|edge| edge.weight.as_mut()),
+            _ => None,
+        };
+        place.into_iter().for_each(|place| *place = number);
+    }
+}
+
+/// `offset`, moved `amount` toward zero.
+fn toward_zero(offset: i128, amount: i128) -> i128 {
+    offset.signum() * (offset.abs() - amount).max(0)
+}
+
+impl Shrinker<'_> {
+    fn distance(&self, test: usize, spot: Spot) -> i128 {
+        self.format.offset(&self.best[test], spot).abs()
+    }
+
+    /// Maps the offset of every spot at once.
+    fn map(&mut self, test: usize, spots: &[Spot], change: impl Fn(Spot, i128) -> i128) -> bool {
+        let (format, Some(first)) = (self.format, spots.first()) else { return false };
+        self.edit(test, first.var, |case| {
+            for &spot in spots {
+                format.set_offset(case, spot, change(spot, format.offset(case, spot)));
+            }
+        })
+    }
+
+    /// Takes off the largest amounts that work, a power of two at a time. Unless `fully`, only if
+    /// one of the largest or smallest steps does.
+    fn descend(
+        &mut self,
+        most: impl Fn(&Self) -> i128,
+        fully: bool,
+        mut take: impl FnMut(&mut Self, i128) -> bool,
+    ) {
+        let all = most(self);
+        if all == 0 || take(self, all) {
+            return;
+        }
+        if fully
+            || [1 << all.ilog2(), all / 2, 1, 2]
+                .into_iter()
+                .any(|amount| amount > 0 && take(self, amount))
+        {
+            for amount in (0..=all.ilog2()).rev().map(|bit| 1 << bit) {
+                // Smaller steps are left for the next round, or a period of 3 would be walked in ones.
+                (0..4).all(|_| amount <= most(self) && take(self, amount));
+            }
+        }
+    }
+
+    /// Sets whole runs to their simplest, halving each run that will not go.
+    pub(super) fn simplify_runs(&mut self, test: usize) {
+        for var in 0..self.format.vars.len() {
+            let spots = self.format.spots(&self.best[test], var);
+            let (mut runs, mut patience) =
+                (VecDeque::from([&spots[..]]), self.affordable(400).max(48));
+            while let Some(run) = runs.pop_front().filter(|_| patience > 0 && !self.stopped) {
+                if run.iter().any(|spot| self.distance(test, *spot) > 0)
+                    && !self.map(test, run, |_, _| 0)
+                {
+                    let (left, right) = run.split_at(run.len() / 2);
+                    runs.extend([left, right].into_iter().filter(|_| run.len() > 1));
+                    patience -= 1;
+                }
+            }
+        }
+    }
+
+    /// Changes all of a variable's values, or all of the test's, in ways that keep their relations.
+    pub(super) fn lower_together(&mut self, test: usize) {
+        let format = self.format;
+        let numeric: Vec<usize> =
+            (0..format.vars.len()).filter(|var| format.vars[*var].letters().is_none()).collect();
+        let groups = (0..format.vars.len())
+            .map(|var| vec![var])
+            .chain((numeric.len() > 1).then_some(numeric));
+        for group in groups {
+            let spots: Vec<Spot> =
+                group.iter().flat_map(|var| format.spots(&self.best[test], *var)).collect();
+            if spots.len() > 1 {
+                self.lower_group(test, &spots);
+            }
+        }
+    }
+
+    fn lower_group(&mut self, test: usize, spots: &[Spot]) {
+        let format = self.format;
+        let levels = |s: &Self| {
+            let mut levels: Vec<i128> =
+                spots.iter().map(|spot| format.offset(&s.best[test], *spot)).collect();
+            levels.sort_unstable();
+            levels.dedup();
+            levels
+        };
+        let order = levels(self);
+        self.map(test, spots, |_, offset| order.partition_point(|level| *level < offset) as i128);
+        if format.vars[spots[0].var].letters().is_none() {
+            // These work on the numbers themselves, whose bits and ratios are what a solution sees.
+            let whole = |s: &mut Self, change: &dyn Fn(i128) -> i128| {
+                s.map(test, spots, |spot, offset| {
+                    let origin = i128::from(format.origin(spot.var));
+                    change(origin + offset) - origin
+                })
+            };
+            for divisor in [1 << 16, 16, 10, 3, 2] {
+                while whole(self, &|number| number / divisor) {}
+            }
+            let bits = |s: &Self| {
+                levels(s).iter().map(|level| (level.abs() + 1).ilog2()).max().unwrap_or(0)
+            };
+            for bit in (0..=bits(self)).rev().take(self.affordable(64)) {
+                let low = (1 << bit) - 1;
+                if !whole(self, &|number| (number >> 1 & !low) | (number & low)) {
+                    whole(self, &|number| number & !(1 << bit));
+                }
+            }
+            let least = |s: &Self| {
+                levels(s)
+                    .iter()
+                    .map(|level| level.abs())
+                    .filter(|level| *level > 0)
+                    .min()
+                    .unwrap_or(0)
+            };
+            self.descend(least, false, |s, amount| {
+                s.map(test, spots, |_, offset| toward_zero(offset, amount))
+            });
+        }
+        for mut level in levels(self).into_iter().take(self.affordable(32)) {
+            let equal: Vec<Spot> = spots
+                .iter()
+                .copied()
+                .filter(|spot| format.offset(&self.best[test], *spot) == level)
+                .collect();
+            if equal.len() > 1 {
+                self.descend(
+                    |s| s.distance(test, equal[0]),
+                    false,
+                    |s, amount| {
+                        let lowered = s.map(test, &equal, |_, _| toward_zero(level, amount));
+                        level = if lowered { toward_zero(level, amount) } else { level };
+                        lowered
+                    },
+                );
+            }
+        }
+        let var = spots[0].var;
+        self.edit(test, var, |case| match &mut case.values[var] {
+            Value::List(numbers) => numbers.sort_by_key(|number| number.unsigned_abs()),
+            Value::Lists(rows) => rows.sort(),
+            Value::Texts(rows) => rows.sort(),
+            _ => {}
+        });
+    }
+
+    fn raised_spots(&self, test: usize) -> Vec<Spot> {
+        let mut spots = self.format.all_spots(&self.best[test]);
+        spots.retain(|spot| self.distance(test, *spot) > 0);
+        spots
+    }
+
+    pub(super) fn lower_each(&mut self, test: usize) {
+        let spots = self.raised_spots(test);
+        let number = |s: &Self, spot: Spot| {
+            s.format.offset(&s.best[test], spot) + i128::from(s.format.origin(spot.var))
+        };
+        for &spot in spots.iter().take(self.affordable(200)) {
+            let is_letter = self.format.vars[spot.var].letters().is_some();
+            let small = 0..self.distance(test, spot).min(if spots.len() > 8 { 3 } else { 12 });
+            if small
+                .into_iter()
+                .any(|low| self.map(test, &[spot], |_, offset| low * offset.signum()))
+            {
+                continue;
+            }
+            self.map(test, &[spot], |_, offset| offset.abs());
+            if !is_letter && spots.len() <= 8 {
+                // Answers often repeat with a period made of the other values, or of a round number.
+                let others: Vec<i128> = self
+                    .format
+                    .all_spots(&self.best[test])
+                    .into_iter()
+                    .take(6)
+                    .map(|other| number(self, other))
+                    .collect();
+                let sums =
+                    others.iter().flat_map(|x| others.iter().chain(&[0, 1]).map(move |y| x + y));
+                let round = (1..10).map(|digits| 10_i128.pow(digits)).chain([
+                    720_720,
+                    840,
+                    12,
+                    1 << 31,
+                    1 << 32,
+                ]);
+                for period in sums.chain(round).filter(|period| *period > 1) {
+                    let periods = |s: &Self| s.distance(test, spot) / period;
+                    self.descend(periods, false, |s, count| {
+                        s.map(test, &[spot], |_, offset| toward_zero(offset, count * period))
+                    });
+                }
+            }
+            let distance = |s: &Self| s.distance(test, spot);
+            self.descend(distance, true, |s, amount| {
+                s.map(test, &[spot], |_, offset| toward_zero(offset, amount))
+            });
+        }
+    }
+
+    /// Lowers two values together, moves an amount from one to another, swaps two, or cuts two.
+    pub(super) fn change_pairs(&mut self, test: usize) {
+        self.cut_pairs(test);
+        let spots = self.format.all_spots(&self.best[test]);
+        let pairs = (1..spots.len()).flat_map(|gap| spots.iter().zip(&spots[gap..]));
+        let fully = spots.len() <= 4;
+        for (&first, &second) in pairs.take(self.affordable(1200) / 4) {
+            let both = [first, second];
+            let shared = |s: &Self| s.distance(test, first).min(s.distance(test, second));
+            self.descend(shared, fully, |s, amount| {
+                s.map(test, &both, |_, offset| toward_zero(offset, amount))
+            });
+            self.descend(
+                |s| s.distance(test, first),
+                fully,
+                |s, amount| {
+                    s.map(test, &both, |spot, offset| {
+                        if spot == first { toward_zero(offset, amount) } else { offset + amount }
+                    })
+                },
+            );
+            let [a, b] = both.map(|spot| self.format.offset(&self.best[test], spot));
+            self.map(test, &both, |spot, _| if spot == first { b } else { a });
+        }
+    }
+}

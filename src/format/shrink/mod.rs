@@ -1,0 +1,216 @@
+//! From a failing input to the least one that still fails. Every input tried is valid.
+//!
+//! One input is less than another if it has fewer tests; then fewer numbers and letters; then a
+//! smaller total distance from the simplest values; then a simpler value at the first difference.
+
+mod cut;
+mod explore;
+mod graph;
+mod lower;
+mod repair;
+
+use std::hash::BuildHasher;
+
+use foldhash::HashSet;
+use foldhash::quality::FixedState;
+
+use super::case::{Case, Value};
+use super::model::Format;
+
+/// What trying an input showed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reply {
+    Fails,
+    /// It passes, fails in another way, or could not be judged.
+    Passes,
+    /// Time is up.
+    Stop,
+}
+
+/// Returns the least failing input found. `effort` is roughly how many inputs it may try in vain
+/// each time local steps stall.
+pub fn shrink(
+    format: &Format,
+    failing: Vec<Case>,
+    effort: usize,
+    judge: &mut dyn FnMut(&[Case]) -> Reply,
+) -> Vec<Case> {
+    let weight = format.weight(&failing);
+    let mut shrinker = Shrinker {
+        format,
+        best: failing,
+        weight,
+        effort,
+        tried: HashSet::default(),
+        judge,
+        stopped: false,
+        steps: 0,
+    };
+    // Cheap passes come first, and any progress starts them again.
+    let passes: [fn(&mut Shrinker); 10] = [
+        |s| s.drop_tests(),
+        |s| s.try_small_cases(24),
+        |s| s.each_test(|s, test| s.cut_chunks(test, 6)),
+        |s| s.each_test(Shrinker::simplify_runs),
+        |s| s.each_test(Shrinker::lower_together),
+        |s| s.each_test(Shrinker::tidy_graphs),
+        |s| s.each_test(|s, test| s.cut_chunks(test, s.affordable(1000))),
+        |s| s.each_test(Shrinker::lower_each),
+        |s| s.each_test(Shrinker::change_pairs),
+        |s| s.explore(),
+    ];
+    let mut reach = 6;
+    while !shrinker.stopped {
+        let before = shrinker.steps;
+        passes[..reach].iter().for_each(|pass| pass(&mut shrinker));
+        reach = match shrinker.steps > before {
+            true => reach.min(8),
+            false if reach == passes.len() => break,
+            false => (reach + 1).max(8),
+        };
+    }
+    shrinker.best
+}
+
+/// The order of inputs, but for its last rule.
+type Weight = (usize, usize, u128);
+
+struct Shrinker<'a> {
+    format: &'a Format,
+    best: Vec<Case>,
+    weight: Weight,
+    effort: usize,
+    tried: HashSet<u64>,
+    judge: &'a mut dyn FnMut(&[Case]) -> Reply,
+    stopped: bool,
+    /// How many times `best` has improved.
+    steps: usize,
+}
+
+impl Format {
+    /// Visits each number's distance from its origin, and each letter's place in its alphabet.
+    fn distances(&self, cases: &[Case], visit: &mut impl FnMut(u64)) {
+        for (index, value) in cases.iter().flat_map(|case| case.values.iter().enumerate()) {
+            let origin = self.origin(index);
+            // A negative number is a little less simple than its positive twin.
+            let number = |number: i64| {
+                number.abs_diff(origin).saturating_mul(2).saturating_add((number < origin).into())
+            };
+            let mut places = [0; 256];
+            (0..)
+                .zip(self.vars[index].letters().unwrap_or_default())
+                .for_each(|(at, letter)| places[*letter as usize] = 2 * at);
+            let mut text =
+                |text: &String| text.bytes().for_each(|letter| visit(places[letter as usize]));
+            match value {
+                Value::Text(row) => text(row),
+                Value::Texts(rows) => rows.iter().for_each(text),
+                Value::Edges(edges) => {
+                    for edge in edges {
+                        [edge.from as u64, edge.to as u64]
+                            .into_iter()
+                            .chain(edge.weight.map(number))
+                            .for_each(&mut *visit);
+                    }
+                }
+                _ => value.places().for_each(|at| visit(number(value.number(at.row, at.column)))),
+            }
+        }
+    }
+
+    fn weight(&self, cases: &[Case]) -> Weight {
+        let (mut count, mut total) = (0, 0);
+        self.distances(cases, &mut |distance| {
+            (count, total) = (count + 1, total + u128::from(distance))
+        });
+        (cases.len(), count, total)
+    }
+
+    fn spelling(&self, cases: &[Case]) -> Vec<u64> {
+        let mut all = Vec::new();
+        self.distances(cases, &mut |distance| all.push(distance));
+        all
+    }
+}
+
+impl Shrinker<'_> {
+    /// Tries valid tests as the whole input. `None` if that is no candidate: not valid, or not less.
+    fn offer(&mut self, cases: Vec<Case>) -> Option<bool> {
+        let format = self.format;
+        let cases = format.file_of(cases).filter(|_| !self.stopped)?;
+        let weight = format.weight(&cases);
+        if weight > self.weight
+            || (weight == self.weight && format.spelling(&cases) >= format.spelling(&self.best))
+        {
+            return None;
+        }
+        if !self.tried.insert(FixedState::default().hash_one(&cases)) {
+            return Some(false);
+        }
+        let reply = (self.judge)(&cases);
+        self.stopped = reply == Reply::Stop;
+        if reply == Reply::Fails {
+            (self.best, self.weight, self.steps) = (cases, weight, self.steps + 1);
+        }
+        Some(reply == Reply::Fails)
+    }
+
+    fn replace(&mut self, test: usize, case: Case) -> Option<bool> {
+        let mut case = Some(case);
+        let pick = |(index, old): (usize, &Case)| {
+            case.take_if(|_| index == test).unwrap_or_else(|| old.clone())
+        };
+        let cases = self.best.iter().enumerate().map(pick).collect();
+        self.offer(cases)
+    }
+
+    /// Changes one test, mends what that breaks while keeping `var` as changed, and tries it.
+    fn edit(&mut self, test: usize, var: usize, change: impl FnOnce(&mut Case)) -> bool {
+        if self.stopped {
+            return false;
+        }
+        let mut case = self.best[test].clone();
+        change(&mut case);
+        let mended = (case != self.best[test]).then(|| self.format.repair(case, var)).flatten();
+        mended.and_then(|case| self.replace(test, case)) == Some(true)
+    }
+
+    fn each_test(&mut self, pass: impl Fn(&mut Self, usize)) {
+        // A failure that needs many tests seldom needs anything of each one.
+        for test in (0..self.best.len()).take(self.affordable(64)) {
+            pass(self, test);
+        }
+    }
+
+    /// How many tries in vain a pass may spend: fewer on a large input, or with little effort.
+    fn affordable(&self, most: usize) -> usize {
+        (self.effort.saturating_mul(1000) / (self.weight.1 + 1)).min(self.effort).min(most).max(4)
+    }
+
+    /// Removes runs of ever shorter length. `remove` says whether it worked, and `extent` what is left.
+    fn by_chunks(
+        &mut self,
+        patience: usize,
+        extent: impl Fn(&Self) -> usize,
+        remove: impl Fn(&mut Self, usize, usize) -> bool,
+    ) {
+        let mut size = extent(self);
+        while size > 0 && !self.stopped {
+            let (mut start, mut misses) = (0, 0);
+            while start < extent(self) && misses < patience {
+                if !remove(self, start, size.min(extent(self) - start)) {
+                    (start, misses) = (start + size, misses + 1);
+                }
+            }
+            size = if size == 1 { 0 } else { size.min(extent(self)).div_ceil(2).min(size - 1) };
+        }
+    }
+
+    fn drop_tests(&mut self) {
+        let remove = |s: &mut Self, start: usize, count: usize| {
+            let kept = [&s.best[..start], &s.best[start + count..]].concat();
+            !kept.is_empty() && s.offer(kept) == Some(true)
+        };
+        self.by_chunks(self.affordable(128), |s| s.best.len(), remove);
+    }
+}

@@ -1,0 +1,106 @@
+//! The valid test nearest to one that a shrinking step has broken.
+
+use crate::format::case::{Case, Value};
+use crate::format::draft::Draft;
+use crate::format::generate::numbers_near;
+use crate::format::model::{Format, Kind, Place};
+
+impl Value {
+    pub(super) fn number_if_any(&self, row: usize, column: usize) -> Option<i64> {
+        let within = match self {
+            Value::Lists(rows) => rows.get(row).is_some_and(|row| column < row.len()),
+            _ => row < self.count(),
+        };
+        within.then(|| self.number(row, column))
+    }
+
+    /// A string's or a grid's rows; none for anything else.
+    pub(super) fn rows(&self) -> &[String] {
+        match self {
+            Value::Text(text) => std::slice::from_ref(text),
+            Value::Texts(rows) => rows,
+            _ => &[],
+        }
+    }
+
+    pub(super) fn rows_mut(&mut self) -> &mut [String] {
+        match self {
+            Value::Text(text) => std::slice::from_mut(text),
+            Value::Texts(rows) => rows,
+            _ => &mut [],
+        }
+    }
+}
+
+impl Format {
+    /// The others give way to variable `first`: values move into range, and lists are cut short.
+    pub(super) fn repair(&self, case: Case, first: usize) -> Option<Case> {
+        if self.allows_test(&case)
+            && (self.tests.is_some() || self.allows_totals(std::slice::from_ref(&case)))
+        {
+            return Some(case);
+        }
+        let mut draft = Draft::new(self);
+        let mut scalars: Vec<usize> =
+            (0..self.vars.len()).filter(|var| self.vars[*var].is_scalar()).collect();
+        scalars.sort_by_key(|var| *var != first);
+        for var in scalars {
+            draft.fix_near(var, case.values[var].number(0, 0).into())?;
+        }
+        // Repair may pad a list a little, but must not blow a test up.
+        (self.least_bulk(&draft.slots) <= 2 * case.bulk() + 1024).then_some(())?;
+        let mut sequences = draft.sequences();
+        sequences.sort_by_key(|var| (self.vars[*var].rank(), *var != first));
+        for var in sequences {
+            self.repair_sequence(&mut draft, var, &case.values[var])?;
+        }
+        draft.finish()
+    }
+
+    fn repair_sequence(&self, draft: &mut Draft, var: usize, old: &Value) -> Option<()> {
+        let of = &self.vars[var];
+        let target =
+            |place: Place| old.number_if_any(place.row, place.column).unwrap_or(self.origin(var));
+        let lists = if of.is_permutation() {
+            let list = |(row, length)| {
+                ranks((0..length).map(|at| target(Place::in_list(row, at))).collect())
+            };
+            draft.lists(var)?.into_iter().map(list).collect()
+        } else if of.has_numbers() && of.rank() > 0 {
+            numbers_near(draft, var, None, None, &mut |place, _| target(place).into())?
+        } else {
+            Vec::new()
+        };
+        match (&of.kind, old) {
+            (Kind::Text { letters, .. } | Kind::Grid { letters, .. }, _) => {
+                let resized = |(row, width): (usize, usize)| {
+                    let mut text = old.rows().get(row).cloned().unwrap_or_default().into_bytes();
+                    text.resize(width, letters[0]);
+                    text
+                };
+                let rows = draft
+                    .widths(var, lists.first())?
+                    .into_iter()
+                    .enumerate()
+                    .map(resized)
+                    .collect();
+                draft.fill_letters(var, rows);
+            }
+            (Kind::Graph(_), Value::Edges(edges)) => {
+                let ends =
+                    edges.iter().take(draft.count(var)?).map(|edge| (edge.from, edge.to)).collect();
+                draft.fill_edges(var, ends, lists.first().map_or(&[], Vec::as_slice));
+            }
+            _ => draft.fill_numbers(var, lists),
+        }
+        Some(())
+    }
+}
+
+/// 1 to n, in the order of the values.
+fn ranks(mut values: Vec<i64>) -> Vec<i64> {
+    let mut order: Vec<usize> = (0..values.len()).collect();
+    order.sort_by_key(|at| values[*at]);
+    (1..).zip(order).for_each(|(rank, at)| values[at] = rank);
+    values
+}
