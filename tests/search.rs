@@ -121,10 +121,10 @@ fn each_limit_stops_a_position_with_endless_moves() {
         search.set_budget(budget);
         (search.outcome(&0).unwrap_err(), search.positions(), search.work())
     };
-    assert_eq!(over(Budget::of_moves(99)), (OverBudget::Moves(99).into(), 99, 99));
+    assert_eq!(over(Budget::of_moves(99)), (OverBudget::Moves(99).into(), 96, 99));
     let mut few = Budget::default();
     few.positions = 99;
-    assert_eq!(over(few), (OverBudget::Positions(99).into(), 99, 100));
+    assert_eq!(over(few), (OverBudget::Positions(99).into(), 99, 128));
     let (error, positions, _) = over(of_memory(1 << 20));
     assert_eq!(error, OverBudget::Memory(1 << 20).into());
     assert!((5_000..30_000).contains(&positions), "{positions}");

@@ -18,6 +18,8 @@ pub(super) const NONE: u32 = u32::MAX;
 const POSITION_BYTES: u64 = size_of::<Node>() as u64 + 56;
 /// Bytes charged for a stored move: itself, and a sorted and a reversed copy.
 const MOVE_BYTES: u64 = 12;
+/// How many moves are looked up together.
+const BATCH: usize = 32;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -67,6 +69,9 @@ pub(super) struct Graph<S> {
     position_bytes: u64,
     /// The state being expanded. It is kept so that its allocation is reused.
     current: Option<S>,
+    /// The first `waiting` are the targets of its latest moves, which have no number yet.
+    batch: Vec<S>,
+    waiting: usize,
     pub saw_points: bool,
     pub budget: Budget,
     pub work: Work,
@@ -84,6 +89,8 @@ impl<S: Clone + Eq + Hash> Graph<S> {
             index: HashTable::new(),
             position_bytes: 0,
             current: None,
+            batch: Vec::new(),
+            waiting: 0,
             saw_points: false,
             budget,
             work: Work::default(),
@@ -121,8 +128,7 @@ impl<S: Clone + Eq + Hash> Graph<S> {
 
     #[inline]
     pub fn intern(&mut self, state: &S) -> Result<Id, OverBudget> {
-        let hash = FixedState::default().hash_one(state);
-        let hash = (hash ^ hash >> 32) as u32;
+        let hash = hash(state);
         let same = |&(id, other): &(Id, u32)| other == hash && self.states[id as usize] == *state;
         match self.index.find(widen(hash), same) {
             Some(&(id, _)) => Ok(id),
@@ -165,16 +171,49 @@ impl<S: Clone + Eq + Hash> Graph<S> {
         if self.work.moves - self.start.moves >= self.budget.moves {
             return Err(OverBudget::Moves(self.budget.moves));
         }
-        self.check_memory()?;
+        if self.waiting == BATCH {
+            self.flush()?;
+        }
         self.work.moves += 1;
-        let id = self.intern(next)?;
-        self.edges.push(id);
+        match self.batch.get_mut(self.waiting) {
+            Some(slot) => slot.clone_from(next),
+            None => self.batch.push(next.clone()),
+        }
+        self.waiting += 1;
+        Ok(())
+    }
+
+    /// Turns the waiting moves into edges.
+    ///
+    /// A large search spends its time on cache misses. Taking each step for the whole batch lets
+    /// the processor wait for many of them at once.
+    fn flush(&mut self) -> Result<(), OverBudget> {
+        let waiting = std::mem::take(&mut self.waiting);
+        self.check_memory()?;
+        let first = self.edges.len();
+        self.edges.extend(self.batch[..waiting].iter().map(hash));
+        for edge in &mut self.edges[first..] {
+            let likely = self.index.find(widen(*edge), |&(_, hash)| hash == *edge);
+            *edge = likely.map_or(NONE, |&(id, _)| id);
+        }
+        for (edge, state) in self.edges[first..].iter_mut().zip(&self.batch) {
+            if self.states.get(*edge as usize) != Some(state) {
+                *edge = NONE;
+            }
+        }
+        let batch = std::mem::take(&mut self.batch);
+        for (edge, state) in (first..).zip(&batch[..waiting]) {
+            if self.edges[edge] == NONE {
+                self.edges[edge] = self.intern(state)?;
+            }
+        }
+        self.batch = batch;
         Ok(())
     }
 
     pub fn score_last_move(&mut self, points: i64) {
         self.saw_points = true;
-        self.points.resize(self.edges.len() - 1, 0);
+        self.points.resize(self.edges.len() + self.waiting - 1, 0);
         self.points.push(points);
     }
 
@@ -194,7 +233,8 @@ impl<S: Clone + Eq + Hash> Graph<S> {
         let first = self.edges.len();
         let mut moves = Moves::new(self);
         let result = game.moves(&state, &mut moves);
-        let kind = moves.finish(result).inspect_err(|_| self.truncate(first))?;
+        let kind = moves.finish(result).and_then(|kind| Ok(self.flush().map(|()| kind)?));
+        let kind = kind.inspect_err(|_| self.truncate(first))?;
         self.current = Some(state);
         let count = (self.edges.len() - first) as u32;
         let node = self.node_mut(id);
@@ -212,9 +252,16 @@ impl<S: Clone + Eq + Hash> Graph<S> {
     }
 
     fn truncate(&mut self, edges: usize) {
+        self.waiting = 0;
         self.edges.truncate(edges);
         self.points.truncate(edges);
     }
+}
+
+#[inline]
+fn hash<S: Hash>(state: &S) -> u32 {
+    let hash = FixedState::default().hash_one(state);
+    (hash ^ hash >> 32) as u32
 }
 
 /// The table takes its bucket from the low bits and its tag from the high ones.

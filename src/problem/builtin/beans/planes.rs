@@ -2,8 +2,6 @@
 //!
 //! Everything is inlined, so that it is compiled for the vector instructions of its caller.
 
-use std::array::from_fn;
-
 pub const WORDS: usize = 16;
 const BITS: usize = 64 * WORDS;
 const ODD: u64 = 0xAAAA_AAAA_AAAA_AAAA;
@@ -42,6 +40,16 @@ fn alternate(runs: u64) -> u64 {
     ((runs << 1 | ODD).wrapping_sub(runs) ^ ODD) & runs
 }
 
+/// As `array::from_fn`, which is not always inlined.
+#[inline(always)]
+fn by_word(word: impl Fn(usize) -> u64) -> Plane {
+    let mut plane = [0; WORDS];
+    for (at, slot) in plane.iter_mut().enumerate() {
+        *slot = word(at);
+    }
+    plane
+}
+
 #[inline(always)]
 fn bit(plane: &Plane, at: usize) -> u64 {
     plane[at / 64] >> (at % 64) & 1
@@ -54,11 +62,7 @@ fn count(plane: &Plane) -> usize {
 
 #[inline(always)]
 fn mirror(plane: &Plane) -> Plane {
-    let mut mirrored = [0; WORDS];
-    for at in 0..WORDS {
-        mirrored[at] = plane[WORDS - 1 - at].reverse_bits();
-    }
-    mirrored
+    by_word(|at| plane[WORDS - 1 - at].reverse_bits())
 }
 
 /// Each column of the ring gets the bit of the column before it.
@@ -127,7 +131,7 @@ impl Ring<'_> {
         }
         let Ring { plates, zero_below, first, last, .. } = self;
         let after_zero = from_before(zero_below, first, last);
-        let edges: Plane = from_fn(|at| after_zero[at] & !zero_below[at] & plates[at]);
+        let edges: Plane = by_word(|at| after_zero[at] & !zero_below[at] & plates[at]);
         match count(&edges) {
             0 => self.steps_without_edge(),
             1 => self.steps_with_one_edge(edges),
@@ -155,9 +159,9 @@ impl Ring<'_> {
     #[inline(always)]
     fn steps_with_one_edge(self, edge: Plane) -> Steps {
         let mut steps = self.two_laps();
-        let plates = from_fn(|at| self.plates[at] & !edge[at]);
+        let plates = by_word(|at| self.plates[at] & !edge[at]);
         let cut = Ring { plates: &plates, ..self }.two_laps();
-        steps.one = from_fn(|at| steps.one[at] & !edge[at] | cut.one[at] & edge[at]);
+        steps.one = by_word(|at| steps.one[at] & !edge[at] | cut.one[at] & edge[at]);
         steps
     }
 }
