@@ -4,6 +4,8 @@ pub mod builtin;
 mod explain;
 mod explanation;
 mod oracle;
+#[cfg(feature = "rules")]
+pub mod rules;
 
 pub use explain::explain;
 pub use explanation::{Board, Ending, Explanation, FirstMove, Square, Turn};

@@ -1,0 +1,91 @@
+//! The likely fix for an error that the interpreter reports.
+
+pub const STRING_LOOP: &str = "add `.elems()`, as in `for c in s.elems()` or `list(s.elems())`";
+pub const FLOAT: &str = "`/` and `1e9` give floats: write `//` and `pow(10, 9)`";
+pub const NO_MOVES: (&str, &str) = (
+    "the rules do not define `moves`",
+    "add `def moves(state):`, which returns a list of the next positions",
+);
+
+/// Every sign must occur in the message. The first row that fits wins.
+const FIXES: &[(&[&str], &str)] = &[
+    (&["(iter)", "`string`"], STRING_LOOP),
+    (&["Iterable", "string"], STRING_LOOP),
+    (
+        &["Immutable"],
+        "a tuple cannot change: write `t[:i] + (x,) + t[i + 1:]`. Nor can a top-level value, or \
+         the `case` of `moves` and `ending`: copy it with `list(a)`, or make it inside the function",
+    ),
+    (&["while iterating"], "loop over a copy, as in `for x in list(items)`"),
+    (&["not hashable"], "turn it into a tuple first, as in `tuple(items)`"),
+    (&["`[]=`", "`string`"], "a string cannot change: write `s[:i] + c + s[i + 1:]`"),
+    (&["`[]`", "`struct`"], "write `case.n`"),
+    (&["not supported", "`tuple`", "`list`"], "convert one side with `tuple(a)` or `list(t)`"),
+    (&["`+`", "`tuple`", "`int`"], "a tuple of one item needs a comma: `(x,)`"),
+    (&["`+`", "`string`", "`int`"], "convert the number with `str(n)`"),
+    (&["not supported", "`bool`"], "a boolean is not a number here: write `int(condition)`"),
+    (&["not supported", "`NoneType`"], "a function that ends without `return` gives `None`"),
+    (&["float"], FLOAT),
+    (&["`tuple` has no attribute"], "a tuple has no methods: convert it with `list(t)`"),
+    (&["`list` has no attribute `count`"], "write `len([y for y in items if y == x])`"),
+    (&["`list` has no attribute `add`"], "write `append`"),
+    (&["`default`", "extra named"], "write `max(items) if items else 0`"),
+    (&["`start`", "extra named"], "pass it by position"),
+    (
+        &["referenced before assignment"],
+        "assign it first; a function cannot assign to an outer name",
+    ),
+];
+
+pub fn for_error(message: &str, names: &[String]) -> Option<String> {
+    if let Some(rest) = message.strip_prefix("Variable `") {
+        let name = rest.split('`').next()?;
+        return match names.iter().any(|known| known == name) {
+            true => Some(format!("the input's values are in the case: write `case.{name}`")),
+            false => for_missing_name(name).map(str::to_owned),
+        };
+    }
+    let fits = |signs: &[&str]| signs.iter().all(|sign| message.contains(sign));
+    FIXES.iter().find(|(signs, _)| fits(signs)).map(|(_, fix)| (*fix).to_owned())
+}
+
+fn for_missing_name(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "case" => "add it as a parameter, as in `def moves(state, case)`",
+        "true" | "false" => "write `True` or `False`",
+        "null" | "nil" | "none" => "write `None`",
+        "LOSS" | "LOST" | "TIE" | "WON" => "the outcomes are `WIN`, `LOSE` and `DRAW`",
+        "math" => "`gcd`, `pow` and `isqrt` are built in: leave out `math.`",
+        "sqrt" => "write `isqrt(n)`",
+        "lcm" => "write `a // gcd(a, b) * b`",
+        "round" | "floor" | "ceil" => "write `a // b`, or `(a + b - 1) // b` to round up",
+        "inf" => "write `float(\"inf\")`, or a large integer",
+        "input" | "sys" | "open" => "rules read no input: the values are in `case`",
+        "frozenset" => "write `tuple(sorted(items))`",
+        "isinstance" => "write `type(x) == \"int\"`",
+        "deque" | "heapq" | "heappush" | "heappop" | "bisect" => "use a list",
+        "Counter" | "defaultdict" | "collections" => "use a dict, with `table.get(key, 0)`",
+        "itertools" | "product" | "combinations" | "permutations" | "accumulate" | "reduce"
+        | "functools" => "write the loops, or a recursive function",
+        "copy" | "deepcopy" => "copy with `list(a)`, or `[list(row) for row in grid]`",
+        "next" | "iter" => "build a list, and take `[0]`",
+        "xrange" => "write `range`",
+        "__name__" => "remove this block: counterplay calls the rules itself",
+        _ => return None,
+    })
+}
+
+/// For methods that no Starlark type has.
+pub fn for_missing_method(method: &str) -> Option<&'static str> {
+    Some(match method {
+        "sort" => "write `a = sorted(a)`",
+        "reverse" => "write `a = a[::-1]`",
+        "copy" => "write `list(a)`, `dict(d)` or `set(s)`",
+        "bit_count" => "write `bin(x).count(\"1\")`",
+        "bit_length" => "write `len(bin(x)) - 2`, for x > 0",
+        "popleft" => "write `a.pop(0)`",
+        "push" | "push_back" => "write `append`",
+        "size" | "length" => "write `len(a)`",
+        _ => return None,
+    })
+}

@@ -1,0 +1,82 @@
+//! Rules in Starlark. They run in a worker process, so that no loop, recursion or allocation in
+//! them can harm this one.
+
+mod hints;
+mod oracle;
+mod process;
+mod source;
+mod wire;
+mod worker;
+
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+pub use process::set_worker_program;
+pub use source::{Outline, check_source};
+pub use worker::serve_if_worker;
+
+use self::oracle::RulesOracle;
+use self::process::Worker;
+use self::wire::{Program, Summary};
+use super::Oracle;
+use crate::text::{escape_line, read_source};
+
+/// A rules file that parses and whose top level runs.
+#[derive(Clone)]
+pub struct Rules(Arc<Loaded>);
+
+struct Loaded {
+    program: Program,
+    summary: Summary,
+    warnings: Vec<String>,
+    /// The worker that ran the top level, kept for the first oracle that needs one.
+    spare: Mutex<Option<Worker>>,
+}
+
+impl Rules {
+    /// `names` are the format's, in the order of a case's values, and `winners` are two or three
+    /// words. The error is a rendered diagnostic.
+    pub fn load(path: &Path, names: &[String], winners: &[String]) -> Result<Rules, String> {
+        let shown = path.to_string_lossy().into_owned();
+        let source = read_source(path)
+            .map_err(|error| format!("cannot read {}: {error}", escape_line(&shown)))?;
+        let (outline, warnings) =
+            check_source(&source, names).map_err(|mistake| mistake.render(&shown, &source))?;
+        let warnings = warnings.iter().map(|warning| warning.render(&shown, &source)).collect();
+        let (names, winners) = (names.to_vec(), winners.to_vec());
+        let program = Program { path: shown, source, outline, names, winners };
+        let (worker, summary) = Worker::start(&program)?;
+        Ok(Rules(Arc::new(Loaded { program, summary, warnings, spare: Mutex::new(Some(worker)) })))
+    }
+
+    /// An oracle with its own worker and memo. It costs nothing until it is asked something.
+    pub fn oracle(&self) -> Box<dyn Oracle> {
+        Box::new(RulesOracle::new(self.clone()))
+    }
+
+    pub fn has_valid(&self) -> bool {
+        self.0.summary.has_valid
+    }
+
+    /// Whether the rules define `start` and `moves`.
+    pub fn is_game(&self) -> bool {
+        self.0.summary.is_game
+    }
+
+    /// Whether the answer is a word from `winners`, for lack of an `answer` in the rules.
+    pub fn names_winner(&self) -> bool {
+        !self.0.summary.has_answer
+    }
+
+    /// Rendered diagnostics.
+    pub fn warnings(&self) -> &[String] {
+        &self.0.warnings
+    }
+
+    fn fresh_worker(&self) -> Result<Worker, String> {
+        match self.0.spare.lock().ok().and_then(|mut spare| spare.take()) {
+            Some(worker) => Ok(worker),
+            None => Worker::start(&self.0.program).map(|(worker, _)| worker),
+        }
+    }
+}

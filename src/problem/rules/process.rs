@@ -1,0 +1,155 @@
+//! A worker process, seen from outside.
+
+use std::io::{self, BufReader, ErrorKind, Read, Write};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::PathBuf;
+use std::process::{self, Child, Command, Stdio};
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::wire::{self, OUT_OF_TIME, Program, Summary, WORKER_FLAG};
+use crate::program::interrupt;
+use crate::text::{clip, escape, escape_line};
+
+/// How long a wait for the worker may go without a look at Ctrl-C.
+const PATIENCE: Duration = Duration::from_millis(50);
+
+static WORKER_PROGRAM: OnceLock<PathBuf> = OnceLock::new();
+
+/// Names the executable that serves as a worker, where it is not the current one, as in a test.
+/// Only the first call counts.
+pub fn set_worker_program(path: impl Into<PathBuf>) {
+    WORKER_PROGRAM.get_or_init(|| path.into());
+}
+
+/// Why a worker stopped answering.
+pub enum Death {
+    Interrupted,
+    Time,
+    Memory,
+    Stack,
+    /// No fault of the rules, as far as we can tell.
+    Other(String),
+}
+
+impl Death {
+    /// What the rules did.
+    pub fn describe(&self) -> &str {
+        match self {
+            Death::Interrupted => "interrupted",
+            Death::Time => "the rules spent too long inside built-in functions",
+            Death::Memory => "the rules ran out of memory",
+            Death::Stack => "the rules nested values or calls too deeply",
+            Death::Other(cause) => cause,
+        }
+    }
+}
+
+pub struct Worker {
+    child: Child,
+    socket: BufReader<Interruptible>,
+    buffer: Vec<u8>,
+}
+
+impl Worker {
+    /// Starts a worker and runs the top level of the rules in it.
+    pub fn start(program: &Program) -> Result<(Worker, Summary), String> {
+        let path = escape_line(&program.path);
+        let mut worker = Worker::spawn()
+            .map_err(|error| format!("cannot start a process to run {path}: {error}"))?;
+        match worker.send(program).and_then(|()| worker.receive::<Result<Summary, String>>()) {
+            Ok(summary) => Ok((worker, summary?)),
+            Err(_) => Err(format!("the top level of {path} failed: {}", worker.end().describe())),
+        }
+    }
+
+    fn spawn() -> io::Result<Worker> {
+        let program = WORKER_PROGRAM.get().cloned().map_or_else(std::env::current_exe, Ok)?;
+        let (ours, theirs) = UnixStream::pair()?;
+        ours.set_read_timeout(Some(PATIENCE))?;
+        let child = Command::new(program)
+            .args([WORKER_FLAG, &process::id().to_string()])
+            .env("RUST_BACKTRACE", "0")
+            .env("RUST_LIB_BACKTRACE", "0")
+            .stdin(OwnedFd::from(theirs))
+            // `print` in the rules is a debugging aid, and must stay out of our stdout.
+            .stdout(io::stderr().as_fd().try_clone_to_owned()?)
+            .stderr(Stdio::piped())
+            // A terminal sends Ctrl-C to a whole group. We end the worker ourselves.
+            .process_group(0)
+            .spawn()?;
+        Ok(Worker { child, socket: BufReader::new(Interruptible(ours)), buffer: Vec::new() })
+    }
+
+    pub fn send(&mut self, message: &impl Serialize) -> io::Result<()> {
+        self.buffer.clear();
+        wire::write(message, &mut self.buffer);
+        self.socket.get_mut().0.write_all(&self.buffer)
+    }
+
+    pub fn receive<T: DeserializeOwned>(&mut self) -> io::Result<T> {
+        wire::read(&mut self.socket, &mut self.buffer)
+    }
+
+    /// Ends a worker that failed to answer, and finds out why.
+    pub fn end(mut self) -> Death {
+        if interrupt::requested().is_some() {
+            return Death::Interrupted;
+        }
+        // A process that is already exiting keeps its status, whatever signal comes next.
+        let _ = self.child.kill();
+        let status = match self.child.wait() {
+            Ok(status) => status,
+            Err(error) => return Death::Other(format!("the rules' process was lost: {error}")),
+        };
+        let mut last_words = String::new();
+        if let Some(stderr) = self.child.stderr.take() {
+            let _ = stderr.take(4096).read_to_string(&mut last_words);
+        }
+        let says = |signs: &[&str]| signs.iter().any(|sign| last_words.contains(sign));
+        if status.code() == Some(OUT_OF_TIME) {
+            Death::Time
+        } else if says(&["overflowed its stack"]) {
+            Death::Stack
+        } else if says(&["memory allocation", "out of memory", "overflow", "too large", "u32::MAX"])
+            // What the kernel does when the machine has less memory than the budget.
+            || status.signal() == Some(libc::SIGKILL) && last_words.is_empty()
+        {
+            Death::Memory
+        } else {
+            let last_words = escape(&*clip(last_words.trim(), 400));
+            Death::Other(format!("the rules' process ended ({status}): {last_words}"))
+        }
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// A socket whose reads wait for as long as nobody presses Ctrl-C.
+struct Interruptible(UnixStream);
+
+impl Read for Interruptible {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        while interrupt::requested().is_none() {
+            match self.0.read(into) {
+                Err(error) if is_pause(&error) => {}
+                result => return result,
+            }
+        }
+        Err(io::Error::other("interrupted"))
+    }
+}
+
+fn is_pause(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted)
+}

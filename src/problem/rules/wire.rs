@@ -1,0 +1,78 @@
+//! What an oracle and its worker say to each other: postcard messages, each after its length.
+//!
+//! The worker gets a [`Program`] and answers `Result<Summary, String>`. Then, for each [`Request`],
+//! it sends a [`Reply`] for each case in order, and stops after the first [`Reply::Failed`].
+
+use std::borrow::Cow;
+use std::io::{self, Read};
+use std::mem;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::Outline;
+use crate::format::Case;
+use crate::game::Budget;
+use crate::problem::{Attempt, Measure, OracleError};
+
+/// The first argument of a worker. The second is its parent's process id.
+pub const WORKER_FLAG: &str = "--rules-worker";
+
+/// A worker's exit status when one case took far longer than its counted work explains.
+pub const OUT_OF_TIME: i32 = 75;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Program {
+    pub path: String,
+    pub source: String,
+    pub outline: Outline,
+    pub names: Vec<String>,
+    pub winners: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Summary {
+    pub is_game: bool,
+    pub has_answer: bool,
+    pub has_valid: bool,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub enum Question {
+    Measure(Measure),
+    Explain,
+    Valid,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Request<'a> {
+    pub question: Question,
+    pub budget: Budget,
+    /// Send each reply at once, so that if the worker dies, the first case without one is to blame.
+    pub unbuffered: bool,
+    pub cases: Cow<'a, [Case]>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Reply {
+    /// An explanation comes as JSON, and validity as `true` or `false`.
+    Done(Attempt),
+    Failed(OracleError),
+}
+
+/// Appends one message to `out`.
+pub fn write(message: &impl Serialize, out: &mut Vec<u8>) {
+    let start = out.len() + size_of::<u64>();
+    out.resize(start, 0);
+    *out = postcard::to_extend(message, mem::take(out)).expect("these types always serialise");
+    let length = (out.len() - start) as u64;
+    out[start - size_of::<u64>()..start].copy_from_slice(&length.to_le_bytes());
+}
+
+pub fn read<T: DeserializeOwned>(from: &mut impl Read, buffer: &mut Vec<u8>) -> io::Result<T> {
+    let mut length = [0; size_of::<u64>()];
+    from.read_exact(&mut length)?;
+    buffer.clear();
+    from.take(u64::from_le_bytes(length)).read_to_end(buffer)?;
+    postcard::from_bytes(buffer).map_err(io::Error::other)
+}

@@ -1,0 +1,51 @@
+//! The work that the current case has cost. A worker runs one case at a time, and the interpreter,
+//! the built-in functions and the watchdog all need the count, so it is global.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::fault::Fault;
+use crate::game::{Budget, OverBudget};
+use crate::text::units::grouped;
+
+static WORK: AtomicU64 = AtomicU64::new(0);
+static MOST_WORK: AtomicU64 = AtomicU64::new(0);
+static MOST_HEAP: AtomicU64 = AtomicU64::new(0);
+
+/// Starts on a new case.
+pub fn reset(budget: Budget) {
+    WORK.store(0, Relaxed);
+    MOST_WORK.store(budget.moves, Relaxed);
+    MOST_HEAP.store(budget.memory / 2, Relaxed);
+}
+
+/// The work so far, which is never more than the budget.
+pub fn work() -> u64 {
+    WORK.load(Relaxed).min(most_work())
+}
+
+pub fn most_work() -> u64 {
+    MOST_WORK.load(Relaxed)
+}
+
+#[inline]
+pub fn charge(units: u64) -> Result<(), Fault> {
+    // Only one thread writes, so this needs no locked instruction.
+    let work = WORK.load(Relaxed).saturating_add(units);
+    WORK.store(work, Relaxed);
+    if work > most_work() { Err(spent()) } else { Ok(()) }
+}
+
+#[cold]
+fn spent() -> Fault {
+    Fault::over(format!("more than {} moves and steps of the rules", grouped(most_work())))
+}
+
+/// Checks the bytes that an interpreter's heap holds.
+#[inline]
+pub fn check_heap(bytes: u64) -> Result<(), Fault> {
+    match MOST_HEAP.load(Relaxed) {
+        most if bytes > most => Err(OverBudget::Memory(most).into()),
+        _ => Ok(()),
+    }
+}

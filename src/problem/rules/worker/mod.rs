@@ -1,0 +1,86 @@
+//! The process that runs the rules.
+
+mod answer;
+mod fault;
+mod game;
+mod guard;
+mod interpreter;
+mod library;
+mod maths;
+mod meter;
+mod range;
+mod script;
+mod session;
+mod state;
+
+use std::io::{self, BufReader};
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+use std::{env, process, thread};
+
+use self::guard::Outbox;
+use self::script::Script;
+use super::wire::{self, Program, Reply, Request, Summary, WORKER_FLAG};
+use crate::game::Budget;
+
+/// What the top level of a rules file may cost.
+const TOP_LEVEL: Budget = Budget { positions: 0, moves: 20_000_000, memory: 256 << 20 };
+
+/// If this process was started as a worker, serves its parent and exits. Call it first in `main`.
+pub fn serve_if_worker() {
+    let mut arguments = env::args_os().skip(1);
+    if arguments.next().is_none_or(|first| first != WORKER_FLAG) {
+        return;
+    }
+    let Some(parent) = arguments.next().and_then(|id| id.to_str()?.parse().ok()) else { return };
+    let _ = work_for(parent);
+    process::exit(1);
+}
+
+fn work_for(parent: u32) -> io::Result<()> {
+    let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let outbox = &Outbox::new(socket.try_clone()?);
+    thread::scope(|scope| {
+        let interpreter = thread::Builder::new().stack_size(guard::STACK);
+        let interpreter = interpreter.spawn_scoped(scope, || serve(socket, outbox))?;
+        thread::Builder::new().spawn_scoped(scope, move || outbox.watch(parent))?;
+        // The watchdog never returns, so the scope must not wait for it.
+        process::exit(if interpreter.join().is_ok() { 0 } else { 101 })
+    })
+}
+
+/// Ends when the parent hangs up.
+fn serve(socket: UnixStream, outbox: &Outbox) -> io::Result<()> {
+    let (mut socket, mut buffer) = (BufReader::new(socket), Vec::new());
+    let program: Program = wire::read(&mut socket, &mut buffer)?;
+    let mut most_memory = TOP_LEVEL.memory;
+    guard::limit_memory(most_memory);
+    meter::reset(TOP_LEVEL);
+    outbox.expect();
+    let script = Script::compile(&program).map_err(|fault| fault.render(&program));
+    let summary: Result<Summary, &String> = script.as_ref().map(Script::summary);
+    outbox.post(&summary, true);
+    let Ok(script) = script else { return Ok(()) };
+
+    session::with_session(&script, |reply_to| {
+        loop {
+            let request: Request = wire::read(&mut socket, &mut buffer)?;
+            // The memo of a larger budget may still be here, so the limit never comes down.
+            if request.budget.memory > most_memory {
+                most_memory = request.budget.memory;
+                guard::limit_memory(most_memory);
+            }
+            for (index, case) in request.cases.iter().enumerate() {
+                meter::reset(request.budget);
+                outbox.expect();
+                let reply = reply_to(request.question, case, request.budget);
+                let failed = matches!(reply, Reply::Failed(_));
+                let last = failed || index + 1 == request.cases.len();
+                outbox.post(&reply, last || request.unbuffered);
+                if failed {
+                    break;
+                }
+            }
+        }
+    })
+}
