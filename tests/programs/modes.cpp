@@ -7,6 +7,7 @@
 #include <ctime>
 #include <iostream>
 #include <pthread.h>
+#include <sched.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -61,6 +62,16 @@ int main(int count, char **words) {
     if (is("judge")) printf("%ld", __cplusplus);
 #endif
     if (is("loop")) spin(nullptr);
+    if (is("crowded")) { // Computes for 100 ms, on the first processor that it may use.
+        cpu_set_t allowed, one;
+        sched_getaffinity(0, sizeof allowed, &allowed);
+        int first = 0;
+        while (!CPU_ISSET(first, &allowed)) first++;
+        CPU_ZERO(&one);
+        CPU_SET(first, &one);
+        sched_setaffinity(0, sizeof one, &one);
+        while (clock() < CLOCKS_PER_SEC / 10) {}
+    }
     if (is("sleep")) hang();
     if (is("nap")) usleep(100000), puts("awake");
     if (is("wait-for-input")) while (getchar() != 'x') {}

@@ -62,6 +62,9 @@ if mode == "unflushed":
 if mode == "replaced":
     sys.stdout = open(1, "w", closefd=False)  # noqa: SIM115
     print("kept")
+if mode == "hidden":
+    random.out = open(1, "w", closefd=False)  # noqa: SIM115
+    random.out.write("kept")
 if mode == "destructor":
     farewell = Farewell()
 if mode == "random":

@@ -80,6 +80,32 @@ fn a_cache_that_cannot_be_made_is_replaced_by_a_temporary_one() {
 }
 
 #[test]
+fn a_new_build_removes_only_builds_that_have_long_been_unused() {
+    let [old, recent] = ["a", "b"].map(|digit| format!("cache/builds/{}", digit.repeat(32)));
+    let names = [&old[..], &recent, "cache/builds/notes"];
+    let project = Project::new(&[("a.py", "")]);
+    for (name, days) in names.into_iter().zip([15, 13, 15]) {
+        project.write(name, "");
+        let then = std::time::SystemTime::now() - Duration::from_secs(days * 24 * 3600);
+        fs::File::open(project.path(name)).unwrap().set_modified(then).unwrap();
+    }
+    project.build("a.py").unwrap();
+    assert_eq!(names.map(|name| project.path(name).exists()), [false, true, true]);
+}
+
+#[test]
+fn a_header_saved_during_the_build_is_not_missed() {
+    let project = Project::new(&[("a.c", PRINTS_VALUE), (HEADER, "#define VALUE 1")]);
+    project.write("saved", "#define VALUE 2");
+    project.write("counterplay.toml", "[c]\ntool = './compiler'");
+    let save = format!("test -f saved && cat saved > '{HEADER}' && rm saved");
+    let compiler =
+        format!("#!/bin/sh\ngcc \"$@\" || exit\ncase \"$*\" in *-MMD*) {save}; esac\ntrue");
+    executable(&project, "compiler", &compiler);
+    prints(&project.build("a.c").unwrap(), "", "2");
+}
+
+#[test]
 fn any_path_works() {
     let folder = "-it's \"a\" $(путь) {seed} {source}; 道";
     let project = Project::new(&[(&format!("{folder}/{HEADER}"), "#define VALUE 1")]);

@@ -24,6 +24,15 @@ fn a_c_program_may_reuse_the_c_librarys_names() {
 }
 
 #[test]
+fn a_program_that_cannot_be_linked_statically_still_forks() {
+    let project = Project::new(&[
+        ("a.c", "int main(void) { return 0; }"),
+        ("counterplay.toml", "[c]\nflags = '-Wl,--no-as-needed -lgcc_s'"),
+    ]);
+    were_forked(&prints(&project.build("a.c").unwrap(), "", ""));
+}
+
+#[test]
 fn rust_java_and_javascript_recurse_deeply_and_get_the_right_verdicts() {
     for source in ["modes.rs", "any-name.java", "modes.js"] {
         let mode = |mode| program(&format!("{source} {mode}"));
@@ -51,6 +60,7 @@ fn python_starts_and_ends_as_a_script_does() {
         ("thread", "50000\n"),
         ("replaced", "kept\n"),
         ("unflushed", "kept"),
+        ("hidden", "kept"),
         ("destructor", "destroyed\n"),
     ];
     for (mode, expected) in modes {

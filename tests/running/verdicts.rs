@@ -58,6 +58,28 @@ fn sleeping_without_end_is_tle_and_a_nap_is_not() {
 }
 
 #[test]
+fn waiting_for_a_busy_processor_is_not_tle() {
+    let (crowded, limits) = (&mode("crowded"), Limits { time: 5 * BRIEF.time, ..ROOMY });
+    std::thread::scope(|scope| {
+        for start in STARTS.repeat(6) {
+            let run = move || runner().run(crowded, &request("", limits, start)).unwrap();
+            scope.spawn(move || assert_eq!(run().fault, None));
+        }
+    });
+}
+
+#[test]
+fn the_environment_can_force_cold_starts() {
+    if std::env::var_os("COUNTERPLAY_START").is_some() {
+        return assert!(runs(&mode("sum"), "", ROOMY).iter().all(|run| !run.warm));
+    }
+    let mut again = assert_cmd::Command::new(std::env::current_exe().unwrap());
+    again.arg("the_environment_can_force_cold_starts").env("COUNTERPLAY_START", "cold");
+    let output = again.assert().success();
+    assert!(String::from_utf8_lossy(&output.get_output().stdout).contains("1 passed"));
+}
+
+#[test]
 fn printing_without_end_is_ole() {
     for (name, stream) in
         [("flood", "stdout"), ("flood-stderr", "stderr"), ("flood-deaf", "stdout")]
