@@ -115,7 +115,8 @@ def start(case):
 def moves(state):
     return [(state[0], state[1] - 1)] if state[1] else []
 ";
-    let mut budget = Budget::default();
+    // It covers one case, with nothing to spare for a false start.
+    let mut budget = Budget::of_moves(works(source, [0])[0] + 100);
     budget.memory = 4 << 20;
     let attempts =
         load(source).oracle().evaluate(&cases((0..60).chain([0])), Measure::Answer, budget);
@@ -141,4 +142,12 @@ fn an_explanation_is_in_the_words_of_show() {
     let explanation = load(&source).oracle().explain(&cases([6])[0], Budget::default()).unwrap();
     assert_eq!((&*explanation.winner, explanation.grundy), ("Alice", Some(2)));
     assert_eq!((&*explanation.position, &*explanation.moves[0].to), ("6/6", "4/6"));
+}
+
+#[test]
+fn the_rules_may_use_our_words_for_things_of_their_own() {
+    let source = TAKE_THREE.replace("return case.n", "scored = case.n\n    return scored");
+    assert_eq!(values(&source, 3..5, Measure::Outcome), "WIN LOSE");
+    let source = answering("return 1 if outcome(2) else 0") + "def outcome(n):\n    return n > 2";
+    assert_eq!(values(&source, [0], Measure::Answer), "0");
 }

@@ -10,6 +10,7 @@ pub const NO_MOVES: (&str, &str) = (
 /// Every sign must occur in the message. The first row that fits wins.
 const FIXES: &[(&[&str], &str)] = &[
     (&["(iter)", "`string`"], STRING_LOOP),
+    (&["`to_join`", "expected `str`"], "convert each item, as in `[str(x) for x in items]`"),
     (&["Iterable", "string"], STRING_LOOP),
     (
         &["Immutable"],

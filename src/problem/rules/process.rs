@@ -116,9 +116,10 @@ impl Worker {
             Death::Time
         } else if says(&["overflowed its stack"]) {
             Death::Stack
-        } else if says(&["memory allocation", "out of memory", "overflow", "too large", "u32::MAX"])
-            // What the kernel does when the machine has less memory than the budget.
-            || status.signal() == Some(libc::SIGKILL) && last_words.is_empty()
+        } else if says(&["memory allocation", "out of memory", "overflow", "u32::MAX", "non-null"])
+            // The kernel kills when the machine has less memory than the budget, and Starlark's
+            // dict writes through a null pointer when it cannot grow.
+            || matches!(status.signal(), Some(libc::SIGKILL | libc::SIGSEGV)) && last_words.is_empty()
         {
             Death::Memory
         } else {

@@ -29,12 +29,18 @@ pub fn check(
     names: &[String],
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Outline, Diagnostic> {
-    let mut walk = Walk { names, used: HashSet::new(), outline: Outline::default() };
+    let mut walk = Walk { names, ..Walk::default() };
     walk.visit(Visit::Stmt(module), Scope { in_function: false, case: "case" })?;
-    let Walk { used, mut outline, .. } = walk;
-    outline.scored = used.contains("scored");
+    let Walk { used, called, functions, bare_outcome, mut outline, .. } = walk;
+    // A variable or a function of the rules' own may be named `score` or `scored` too.
+    let built_ins = &called - &functions;
+    if let Some(span) = bare_outcome.filter(|_| built_ins.contains("outcome")) {
+        let what = "an outcome is `WIN`, `LOSE` or `DRAW`, and all three count as true";
+        return Err(Diagnostic::new(what, span).help("compare it, as in `outcome(state) == WIN`"));
+    }
+    outline.scored = built_ins.contains("scored");
     check_unused(&outline.definitions, &used, warnings)?;
-    check_needed(&outline.definitions, &used)?;
+    check_needed(&outline.definitions, &built_ins)?;
     Ok(outline)
 }
 
@@ -61,7 +67,7 @@ fn check_unused(
 
 fn check_needed(
     definitions: &BTreeMap<String, Range<usize>>,
-    used: &HashSet<&str>,
+    built_ins: &HashSet<&str>,
 ) -> Result<(), Diagnostic> {
     let defines = |name: &str| definitions.contains_key(name);
     let place = definitions.values().min_by_key(|span| span.start).cloned().unwrap_or(0..0);
@@ -71,7 +77,7 @@ fn check_needed(
     }
     let searches = ["outcome", "length", "grundy", "score"]
         .into_iter()
-        .any(|question| used.contains(question) && !defines(question));
+        .any(|question| built_ins.contains(question));
     if !defines("moves") && (!defines("answer") || searches && defines("start")) {
         return Err(Diagnostic::new(hints::NO_MOVES.0, place).help(hints::NO_MOVES.1));
     }
@@ -85,9 +91,14 @@ struct Scope<'a> {
     case: &'a str,
 }
 
+#[derive(Default)]
 struct Walk<'a> {
     names: &'a [String],
     used: HashSet<&'a str>,
+    called: HashSet<&'a str>,
+    functions: HashSet<&'a str>,
+    /// The first `outcome(...)` that is used as a condition.
+    bare_outcome: Option<Range<usize>>,
     outline: Outline,
 }
 
@@ -117,7 +128,7 @@ impl<'a> Walk<'a> {
                     }
                 }
             }
-            Stmt::If(condition, _) | Stmt::IfElse(condition, _) => check_condition(condition)?,
+            Stmt::If(condition, _) | Stmt::IfElse(condition, _) => self.condition(condition),
             Stmt::For(each) => check_iterable(&each.over)?,
             _ => {}
         }
@@ -129,6 +140,7 @@ impl<'a> Walk<'a> {
         def: &'a DefP<AstNoPayload>,
         outer: Scope<'a>,
     ) -> Result<Scope<'a>, Diagnostic> {
+        self.functions.insert(&def.name.ident);
         let mut scope = Scope { in_function: true, ..outer };
         if outer.in_function {
             return Ok(scope);
@@ -156,6 +168,11 @@ impl<'a> Walk<'a> {
     fn expression(&mut self, node: &'a AstExpr, scope: Scope<'a>) -> Result<(), Diagnostic> {
         match &node.node {
             Expr::Identifier(name) => drop(self.used.insert(&name.ident)),
+            Expr::Call(function, _) => {
+                if let Expr::Identifier(name) = &function.node {
+                    self.called.insert(&name.ident);
+                }
+            }
             Expr::Dot(owner, field) if is_name(owner, "case") || is_name(owner, scope.case) => {
                 self.check_field(field)?;
             }
@@ -165,21 +182,30 @@ impl<'a> Walk<'a> {
                     return Err(Diagnostic::new(what, bytes(method.span)).help(fix));
                 }
             }
-            Expr::Not(condition) => check_condition(condition)?,
-            Expr::If(choice) => check_condition(&choice.0)?,
+            Expr::Not(condition) => self.condition(condition),
+            Expr::If(choice) => self.condition(&choice.0),
             Expr::Op(left, BinOp::And | BinOp::Or, right) => {
-                check_condition(left).and(check_condition(right))?;
+                self.condition(left);
+                self.condition(right);
             }
             Expr::ListComprehension(_, first, rest) | Expr::DictComprehension(_, first, rest) => {
                 check_iterable(&first.over)?;
-                rest.iter().try_for_each(|clause| match clause {
-                    Clause::For(each) => check_iterable(&each.over),
-                    Clause::If(condition) => check_condition(condition),
-                })?;
+                for clause in rest {
+                    match clause {
+                        Clause::For(each) => check_iterable(&each.over)?,
+                        Clause::If(condition) => self.condition(condition),
+                    }
+                }
             }
             _ => {}
         }
         Ok(())
+    }
+
+    fn condition(&mut self, node: &AstExpr) {
+        if matches!(&node.node, Expr::Call(function, _) if is_name(function, "outcome")) {
+            self.bare_outcome.get_or_insert(bytes(node.span));
+        }
     }
 
     fn check_field(&self, field: &AstString) -> Result<(), Diagnostic> {
@@ -197,17 +223,6 @@ impl<'a> Walk<'a> {
 
 fn is_name(node: &AstExpr, name: &str) -> bool {
     matches!(&node.node, Expr::Identifier(found) if found.ident == name)
-}
-
-fn check_condition(condition: &AstExpr) -> Result<(), Diagnostic> {
-    match &condition.node {
-        Expr::Call(function, _) if is_name(function, "outcome") => Err(Diagnostic::new(
-            "an outcome is `WIN`, `LOSE` or `DRAW`, and all three count as true",
-            bytes(condition.span),
-        )
-        .help("compare it, as in `outcome(state) == WIN`")),
-        _ => Ok(()),
-    }
 }
 
 fn check_iterable(over: &AstExpr) -> Result<(), Diagnostic> {

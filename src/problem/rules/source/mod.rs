@@ -34,7 +34,7 @@ pub struct Outline {
     pub definitions: BTreeMap<String, Range<usize>>,
     /// The hooks that have a parameter named `case`.
     pub naming_case: Vec<String>,
-    /// Whether the file mentions `scored`.
+    /// Whether the file calls `scored`.
     pub scored: bool,
 }
 

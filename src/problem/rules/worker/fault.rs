@@ -36,7 +36,7 @@ pub enum Kind {
 }
 
 impl Fault {
-    fn new(kind: Kind, message: String) -> Self {
+    pub fn new(kind: Kind, message: String) -> Self {
         Fault(Box::new(Details { kind, message, help: None, span: None, context: None }))
     }
 

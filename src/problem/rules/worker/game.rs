@@ -1,6 +1,7 @@
 //! The hooks about positions, as a [`Game`] for the search.
 
 use std::cell::RefCell;
+use std::fmt::Display;
 
 use starlark::environment::Module;
 use starlark::values::list::ListRef;
@@ -12,7 +13,7 @@ use super::library::{self, Scored};
 use super::meter;
 use super::script::{Hook, Script};
 use super::state::State;
-use crate::game::{Game, Moves, Outcome, SearchError, Stop};
+use crate::game::{Game, Moves, Outcome, Stop};
 use crate::problem::rules::hints;
 use crate::text::{clip, escape_line};
 
@@ -38,13 +39,9 @@ impl<'v: 'a, 'a> ScriptGame<'v, 'a> {
         }
     }
 
-    /// The full story behind an error of the search.
-    pub fn fault(&self, error: SearchError) -> Fault {
-        match (error, self.fault.take()) {
-            (SearchError::OverBudget(excess), _) => excess.into(),
-            (SearchError::Failed(_), Some(fault)) => fault,
-            (error, _) => Fault::unsupported(error),
-        }
+    /// Why the rules stopped the search; if they did not, `error` is the search's own objection.
+    pub fn fault_or(&self, error: impl Display) -> Fault {
+        self.fault.take().unwrap_or_else(|| Fault::unsupported(error))
     }
 
     pub fn show(&self, state: &State) -> Result<String, Fault> {

@@ -104,7 +104,7 @@ fn allowance() -> Duration {
     let nanoseconds = meter::most_work().saturating_mul(200);
     Duration::from_millis(500)
         + Duration::from_nanos(nanoseconds)
-        + Duration::from_micros(meter::work())
+        + Duration::from_micros(meter::work()) * 2
 }
 
 fn cpu_time() -> Duration {

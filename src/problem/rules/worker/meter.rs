@@ -28,6 +28,10 @@ pub fn most_work() -> u64 {
     MOST_WORK.load(Relaxed)
 }
 
+pub fn is_spent() -> bool {
+    WORK.load(Relaxed) > most_work()
+}
+
 #[inline]
 pub fn charge(units: u64) -> Result<(), Fault> {
     // Only one thread writes, so this needs no locked instruction.

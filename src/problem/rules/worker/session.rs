@@ -15,7 +15,7 @@ use super::{answer, meter};
 use crate::format::Case;
 use crate::game::{Budget, Search, SearchError};
 use crate::problem::rules::wire::{Question, Reply};
-use crate::problem::{Attempt, Explanation, Measure, OracleError, Winners, explain};
+use crate::problem::{Attempt, Explanation, Measure, OracleError, Winners, attempt, explain};
 
 /// The search, shared between the session and the rules that it calls.
 struct Solver<'g, 'v, 'a> {
@@ -28,7 +28,10 @@ impl<'g, 'v: 'a, 'a> Solver<'g, 'v, 'a> {
         &self,
         question: impl FnOnce(&mut Search<&'g ScriptGame<'v, 'a>>) -> Result<T, SearchError>,
     ) -> Result<T, Fault> {
-        question(&mut self.search.borrow_mut()).map_err(|error| self.game.fault(error))
+        question(&mut self.search.borrow_mut()).map_err(|error| match error {
+            SearchError::OverBudget(excess) => excess.into(),
+            error => self.game.fault_or(error),
+        })
     }
 }
 
@@ -76,7 +79,7 @@ impl<'s, 'c: 's, 'v: 'a, 'a> Session<'s, 'c, '_, 'v, 'a> {
     fn reply(&mut self, question: Question, case: &Case, budget: Budget) -> Reply {
         self.prepare(question, case, budget);
         let value = match question {
-            Question::Measure(measure) => self.measure(measure, case),
+            Question::Measure(measure) => self.measure(measure, case, budget),
             Question::Explain => self.explain(case, budget).map(|explanation| {
                 serde_json::to_string(&explanation).expect("an explanation is plain data")
             }),
@@ -137,24 +140,33 @@ impl<'s, 'c: 's, 'v: 'a, 'a> Session<'s, 'c, '_, 'v, 'a> {
         self.call(start, case, |value| library::position(value, &mut Vec::new()))
     }
 
-    fn measure(&mut self, measure: Measure, case: &Case) -> Result<String, Fault> {
+    fn measure(&mut self, measure: Measure, case: &Case, budget: Budget) -> Result<String, Fault> {
+        let remembered = self.solver.search.borrow().positions();
+        let value = self.measure_once(measure, case, budget);
+        // A search whose memo is full clears it and starts again. That false start is not the
+        // case's fault, so it must not use up the case's budget.
+        if meter::is_spent() && self.solver.search.borrow().positions() < remembered {
+            meter::reset(budget);
+            return self.measure_once(measure, case, budget);
+        }
+        value
+    }
+
+    fn measure_once(
+        &mut self,
+        measure: Measure,
+        case: &Case,
+        budget: Budget,
+    ) -> Result<String, Fault> {
         if let (Measure::Answer, Some(hook)) = (measure, &self.script.answer) {
             return self.call(hook, case, answer::render);
         }
         let state = &self.start(case)?;
-        if measure == Measure::Score && !self.script.program.outline.scored {
-            return Err(Fault::unsupported(
-                "the rules have no `scored` move, so there is no score",
-            ));
+        let search = &mut self.solver.search.borrow_mut();
+        match attempt(search, state, measure, budget, &self.winners, 0) {
+            Ok(attempt) => attempt.value.map_err(|excess| Fault::new(Kind::OverBudget, excess)),
+            Err(error) => Err(self.solver.game.fault_or(error)),
         }
-        self.solver.find(|search| {
-            Ok(match measure {
-                Measure::Answer => self.winners.word(search.outcome(state)?).to_owned(),
-                Measure::Outcome => search.outcome(state)?.to_string(),
-                Measure::Grundy => search.grundy(state)?.to_string(),
-                Measure::Score => search.score(state)?.to_string(),
-            })
-        })
     }
 
     fn valid(&mut self, case: &Case) -> Result<bool, Fault> {
