@@ -189,3 +189,30 @@ fn what_may_be_honest_is_only_a_warning() {
     let honest = "return [case.n ^ 2, 1 ^ 2 ^ 3, (10) ^ 9, '10^9']  # while n < 10^9";
     assert_eq!(load(&answering(honest)).warnings(), [""; 0]);
 }
+
+#[test]
+fn damaged_source_gets_a_message_and_never_a_panic() {
+    use counterplay::internal::problem::rules::check_source;
+    use rand_chacha::rand_core::{Rng, SeedableRng};
+
+    let scraps = [
+        "(", ")", "[", "]", "{", "}", "\n", "\n  ", "\t", "\\", "'", "\"\"\"", "f'{", "b'", "#",
+        ":", "é", "≤", "\0", "**", "^", "10", "0x", ",", "while ", "lambda ", "case.", "else", "=",
+    ];
+    let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+    let mut below = |bound: usize| random.next_u32() as usize % bound;
+    let mut refused = 0;
+    for _ in 0..3000 {
+        let mut source = TAKE_THREE.to_owned();
+        for _ in 0..=below(4) {
+            let start = source.floor_char_boundary(below(source.len() + 1));
+            let end = source.floor_char_boundary(start + below(4));
+            source.replace_range(start..end, scraps[below(scraps.len())]);
+        }
+        if let Err(mistake) = check_source(&source, &["n".into()]) {
+            assert!(mistake.render("rules.star", &source).contains("rules.star:"), "{source}");
+            refused += 1;
+        }
+    }
+    assert!(refused > 2000, "{refused}");
+}

@@ -22,7 +22,7 @@ pub struct ScriptGame<'v, 'a> {
     script: &'a Script<'a>,
     interpreter: RefCell<Interpreter<'v, 'a, 'a>>,
     /// The current case, where a hook takes it.
-    pub case: RefCell<Option<OwnedFrozenValue>>,
+    case: RefCell<Option<OwnedFrozenValue>>,
     /// Why the rules last stopped the search, which itself keeps only a message.
     fault: RefCell<Option<Fault>>,
     scratch: RefCell<Vec<u8>>,
@@ -37,6 +37,12 @@ impl<'v: 'a, 'a> ScriptGame<'v, 'a> {
             fault: RefCell::default(),
             scratch: RefCell::default(),
         }
+    }
+
+    /// Moves on to a new case.
+    pub fn begin(&self, case: Option<OwnedFrozenValue>) {
+        self.case.replace(case);
+        self.fault.take();
     }
 
     /// Why the rules stopped the search; if they did not, `error` is the search's own objection.

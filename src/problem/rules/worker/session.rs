@@ -115,9 +115,8 @@ impl<'s, 'c: 's, 'v: 'a, 'a> Session<'s, 'c, '_, 'v, 'a> {
         if !self.script.carries_over() {
             search.clear();
         }
-        if !self.script.carries_over() || matches!(question, Question::Explain) {
-            self.solver.game.case.replace(Some(self.script.frozen_case(case)));
-        }
+        let hooks_see_it = !self.script.carries_over() || matches!(question, Question::Explain);
+        self.solver.game.begin(hooks_see_it.then(|| self.script.frozen_case(case)));
     }
 
     fn call<T: 'static>(
