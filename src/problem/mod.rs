@@ -1,12 +1,16 @@
 //! What a problem is: the built-ins, and problem files with their rules.
 
 pub mod builtin;
+mod definition;
 mod explain;
 mod explanation;
+mod file;
 mod oracle;
 #[cfg(feature = "rules")]
 pub mod rules;
 
+pub use definition::{Command, Exhaustive, FILE_NAME, Judging, Problem, Reference};
 pub use explain::explain;
 pub use explanation::{Board, Ending, Explanation, FirstMove, Square, Turn};
+pub use file::format_of;
 pub use oracle::{Attempt, Measure, Oracle, OracleError, Winners, attempt};

@@ -24,5 +24,5 @@ pub use compare::{CompareMode, Comparison, Difference, check_tolerance, parse_to
 pub use error::ProgramError;
 pub use helper::serve_if_helper;
 pub use runner::{Request, Runner, Start};
-pub use toolbox::Toolbox;
+pub use toolbox::{Toolbox, cache_folder};
 pub use verdict::{Exit, Fault, Limits, Run, Verdict};

@@ -7,4 +7,4 @@ pub mod units;
 
 pub use decode::{NotText, decode, read_source};
 pub use diagnostic::{Diagnostic, closest};
-pub use escape::{clip, escape, escape_line, shell_word};
+pub use escape::{clip, escape, escape_line, excerpt, shell_word};

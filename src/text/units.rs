@@ -25,6 +25,15 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
     }
 }
 
+/// `1000`, `1_000` or `1e3`, and at least 1.
+pub fn parse_count(text: &str) -> Result<u64, String> {
+    let text = text.replace(['_', ','], "");
+    let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((&text, "0"));
+    let count =
+        || digits.parse::<u64>().ok()?.checked_mul(10_u64.checked_pow(exponent.parse().ok()?)?);
+    count().filter(|count| *count > 0).ok_or_else(|| "expected a whole number of at least 1".into())
+}
+
 /// A megabyte is 2^20 bytes, as it is for judges.
 pub fn parse_size(text: &str) -> Result<u64, String> {
     let units: &[(&[&str], f64)] = &[

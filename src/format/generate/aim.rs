@@ -54,6 +54,13 @@ impl Aim {
         aim
     }
 
+    /// The test with every variable at a size.
+    pub fn greatest(format: &Format, caps: Size) -> Aim {
+        let mut aim = Aim::filling(format, caps);
+        aim.styles.iter_mut().for_each(|style| style.numbers = Some(Numbers::Top));
+        aim
+    }
+
     pub(in crate::format) fn within(format: &Format, cap: u64) -> Aim {
         Aim { room: 1 << 16, ..Aim::capped(vec![cap; format.vars.len()]) }
     }

@@ -82,11 +82,17 @@ impl Format {
         shapes
     }
 
-    /// A whole input of the shape, with as many tests as fit.
-    pub fn build(&self, shape: &Shape, choices: &mut dyn Choices) -> Option<Vec<Case>> {
+    /// A whole input of the shape, with as many tests as fit, up to `most`.
+    pub fn build(
+        &self,
+        shape: &Shape,
+        most: usize,
+        choices: &mut dyn Choices,
+    ) -> Option<Vec<Case>> {
         let mut pack = Pack::new(self);
-        while !pack.is_full() {
-            let wanted = if shape.most_tests { self.most_tests() } else { self.least_tests() };
+        while !pack.is_full() && pack.cases().len() < most {
+            let wanted =
+                if shape.most_tests { self.most_tests().min(most) } else { self.least_tests() };
             let more = wanted.saturating_sub(pack.cases().len() + 1);
             if pack.draw(&shape.aim, more, choices).is_none_or(|case| pack.add(case).is_err()) {
                 break;

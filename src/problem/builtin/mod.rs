@@ -3,6 +3,7 @@
 pub mod balls;
 pub mod beans;
 pub mod board;
+mod check;
 mod searched;
 
 use std::time::Duration;

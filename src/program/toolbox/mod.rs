@@ -203,6 +203,11 @@ impl Toolbox {
     }
 }
 
+/// Where builds are kept from run to run, if the environment names such a place.
+pub fn cache_folder() -> Option<PathBuf> {
+    Cache::usual_place()
+}
+
 /// The first word and the rest. An existing file is never split.
 fn split(spec: &OsStr, base: &Path) -> Result<(PathBuf, Vec<OsString>), ProgramError> {
     if !spec.is_empty() && base.join(spec).exists() {

@@ -1,0 +1,73 @@
+//! `counterplay bench`.
+
+use clap::Args;
+
+use super::Exit;
+use super::flags::{JobsFlag, JudgingFlags, JunitFlag};
+use super::target::Target;
+use crate::harness::{Error, Progress, Setup, bench};
+use crate::program::interrupt;
+use crate::report::progress::Spinner;
+use crate::report::{self, json, out};
+
+/// Time a solution on each maximum-size shape; with no argument, every fast solver
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  counterplay bench\n  counterplay bench beans mine.cpp --time-limit 300ms"
+)]
+pub struct Bench {
+    #[command(flatten)]
+    target: Target,
+    /// Fix the random parts of the shapes
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    // Timings are always taken one at a time, but a script may pass the flag to every command.
+    #[command(flatten)]
+    jobs: JobsFlag,
+    #[command(flatten)]
+    junit: JunitFlag,
+    #[command(flatten)]
+    judging: JudgingFlags,
+}
+
+impl Bench {
+    pub fn run(self, as_json: bool) -> Result<Exit, Error> {
+        interrupt::install();
+        self.junit.record(self.time(as_json))
+    }
+
+    fn time(&self, as_json: bool) -> Result<Exit, Error> {
+        let targets = self.target.or_every_builtin();
+        let problems = targets.iter().map(Target::problem).collect::<Result<Vec<_>, Error>>()?;
+        let spinner = Spinner::start();
+        let setups = problems.iter().map(|(problem, subject)| {
+            Setup::new(Some(problem), &self.judging.options(subject.clone()))
+        });
+        let setups = setups.collect::<Result<Vec<_>, Error>>()?;
+        let mut benches = Vec::new();
+        for (target, setup) in targets.iter().zip(&setups) {
+            let mut timings = Vec::new();
+            bench(setup, self.seed, &mut |timing| {
+                timings.push(timing);
+                spinner.update(Progress::Searching { cases: timings.len() as u64 });
+            })?;
+            let repeat = target
+                .command("bench", &[self.judging.words(), vec![format!("--seed {}", self.seed)]]);
+            benches.push(report::bench::Bench { setup, seed: self.seed, timings, repeat });
+        }
+        drop(spinner);
+        setups.iter().flat_map(Setup::take_warnings).for_each(|warning| out::warning(&warning));
+        match as_json {
+            true => json::print(&report::bench::to_json(&benches))?,
+            false => out::line(
+                &benches.iter().map(|bench| bench.describe()).collect::<Vec<_>>().join("\n\n"),
+            )?,
+        }
+        let exit = if benches.iter().any(|bench| bench.first_failure().is_some()) {
+            Exit::Finding
+        } else {
+            Exit::Clean
+        };
+        Ok(self.junit.write(exit, || benches.iter().map(|bench| bench.suite()).collect()))
+    }
+}

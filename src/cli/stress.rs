@@ -1,0 +1,107 @@
+//! `counterplay stress`.
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use clap::{Args, ValueHint};
+
+use super::flags::{CorpusFlags, JobsFlag, JudgingFlags, JunitFlag, draw_seed, flag};
+use super::target::Target;
+use super::{Exit, runs};
+use crate::harness::{Error, Options, Search, Setup, Shard, stress};
+use crate::problem::Command;
+use crate::program::interrupt;
+use crate::report::progress::Spinner;
+use crate::report::{Commands, Run};
+use crate::text::units::{parse_count, parse_duration};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
+
+/// Search for a failing input, shrink it and save it
+#[derive(Args)]
+#[command(
+    override_usage = "counterplay stress PROBLEM [PROGRAM] [OPTIONS]\n       \
+                      counterplay stress PROGRAM --gen PROGRAM --ref PROGRAM [OPTIONS]",
+    after_help = "Examples:\n  counterplay stress beans mine.cpp --time 5s\n  \
+                  counterplay stress board --solver parity\n  \
+                  counterplay stress mine.py --gen gen.py --ref brute.cpp"
+)]
+pub struct Stress {
+    #[command(flatten)]
+    target: Target,
+    /// A program that prints an input; it gets a seed as its last argument, or for {seed}
+    #[arg(long = "gen", value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
+    generator: Option<OsString>,
+    /// Fix the run [default: drawn and printed]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Stop after this many cases; lifts the default time
+    #[arg(long, value_name = "N", value_parser = parse_count)]
+    cases: Option<u64>,
+    /// Stop searching after this long [default: 10s]
+    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
+    time: Option<Duration>,
+    /// Stop shrinking after this long
+    #[arg(long, value_name = "DURATION", value_parser = parse_duration, default_value = "30s")]
+    shrink_time: Duration,
+    /// Run part I of N disjoint parts of the same run
+    #[arg(long, value_name = "I/N", requires = "seed")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    jobs: JobsFlag,
+    #[command(flatten)]
+    corpus: CorpusFlags,
+    #[command(flatten)]
+    junit: JunitFlag,
+    #[command(flatten)]
+    judging: JudgingFlags,
+}
+
+impl Stress {
+    pub fn run(self, as_json: bool) -> Result<Exit, Error> {
+        interrupt::install();
+        self.junit.record(self.search(as_json))
+    }
+
+    fn search(&self, as_json: bool) -> Result<Exit, Error> {
+        let helpers = [self.generator.is_some(), self.judging.reference.is_some()];
+        let (problem, subject) = match self.target.is_program_alone(helpers.contains(&true)) {
+            true if helpers == [true; 2] => (None, self.target.program()?),
+            true => {
+                let message = "a program by itself needs both --gen and --ref; or name a problem first: stress PROBLEM PROGRAM";
+                return Err(Error::Usage(message.to_owned()));
+            }
+            false => self.target.problem().map(|(problem, subject)| (Some(problem), subject))?,
+        };
+        let spinner = Spinner::start();
+        let options = Options {
+            generator: self.generator.clone().map(Command::here),
+            ..self.judging.options(subject)
+        };
+        let setup = Setup::new(problem.as_ref(), &options)?;
+        let search = Search {
+            seed: self.seed.unwrap_or_else(draw_seed),
+            cases: self.cases,
+            time: self.time.or(self.cases.is_none().then_some(DEFAULT_TIME)),
+            shrink_time: self.shrink_time,
+            jobs: self.jobs.jobs(),
+            shard: self.shard.unwrap_or(Shard::WHOLE),
+            corpus: self.corpus.corpus(&setup),
+            progress: &|progress| spinner.update(progress),
+        };
+        let outcome = stress(&setup, &search);
+        drop(spinner);
+        let own = [
+            self.generator.as_ref().map(|program| flag("gen", program)),
+            self.shard.map(|shard| format!("--shard {}/{}", shard.part, shard.of)),
+        ];
+        let again = self.target.command(
+            "stress",
+            &[own.into_iter().flatten().collect(), self.judging.words(), self.corpus.words()],
+        );
+        let commands =
+            runs::commands(again, &self.target, &self.judging, &self.corpus, problem.is_some());
+        let commands = Commands { cases: self.cases.filter(|_| self.time.is_none()), ..commands };
+        runs::conclude(&[Run { setup: &setup, outcome, commands }], &self.junit, as_json)
+    }
+}

@@ -1,0 +1,255 @@
+//! From a confirmed failure to a finding: shrunk, checked again, explained and stored.
+
+use std::time::Instant;
+
+use super::confirm::Suspect;
+use super::corpus::Stored;
+use super::generated::smallest_generated;
+use super::{
+    Authority, Error, Finding, Input, Judge, Outcome, Phase, Ruling, Search, Setup, Shrinking,
+    Solution, Source,
+};
+use crate::format::{self, Case, Format, Reply};
+use crate::game::Budget;
+use crate::program::{Limits, Start, Verdict, interrupt};
+
+/// What the reference may spend on each step from an input that it did not reach.
+const STEP_BUDGET: u64 = 100_000;
+
+/// Shrinks, confirms and stores.
+pub(super) fn minimise<'a>(
+    setup: &'a Setup<'a>,
+    first: Suspect<'a>,
+    search: &Search,
+) -> Result<Finding, Error> {
+    let mut judge = Judge::new(setup);
+    let shrunk = match setup.format() {
+        Some(format) => judge.shrink(format, &first, search).map(Some),
+        None if setup.generator.is_some() && setup.has_reference() => {
+            smallest_generated(setup, &first, search).map(Some)
+        }
+        None => Ok(None),
+    };
+    let (suspect, shrinking) = match shrunk {
+        Ok(Some((suspect, shrinking))) => (suspect, Some(shrinking)),
+        Ok(None) | Err(Error::Interrupted) => (first, None),
+        Err(error) => return Err(error),
+    };
+    let each_passes_alone = judge.each_passes_alone(&suspect).unwrap_or(false);
+    let mut finding = Finding {
+        shrinking,
+        each_passes_alone,
+        why: judge.why(&suspect),
+        ..Finding::new(&suspect)
+    };
+    if let Err(error) =
+        search.corpus.keep(&mut finding, setup.problem.map(|problem| &problem.stated))
+    {
+        setup.warn(format!("the finding was not saved: {error}"));
+    }
+    Ok(finding)
+}
+
+impl<'a> Judge<'a> {
+    fn shrink(
+        &mut self,
+        format: &'a Format,
+        first: &Suspect<'a>,
+        search: &Search,
+    ) -> Result<(Suspect<'a>, Shrinking), Error> {
+        let (setup, started) = (self.setup, Instant::now());
+        let mut shrinking = Shrinking { from: first.input.text().len(), tries: 0, finished: true };
+        let mut best = first.clone();
+        let mut broken = None;
+        let effort = self.effort(format)?;
+        let mut reply = |cases: &[Case]| {
+            if interrupt::requested().is_some() || started.elapsed() >= search.shrink_time {
+                shrinking.finished = false;
+                return Reply::Stop;
+            }
+            shrinking.tries += 1;
+            (search.progress)(super::Progress::Shrinking { size: best.input.bulk() });
+            match self.step(Input::new(format, cases.to_vec()), &best, first) {
+                Ok(Some(smaller)) => best = smaller,
+                Ok(None) => return Reply::Passes,
+                Err(error) => {
+                    (broken, shrinking.finished) = (Some(error), false);
+                    return Reply::Stop;
+                }
+            }
+            Reply::Fails
+        };
+        format::shrink(format, first.input.cases.clone(), effort, &mut reply);
+        match broken {
+            Some(Error::Interrupted) | None => {}
+            Some(error) => return Err(error),
+        }
+        match self.settle(best.clone()) {
+            Ok(Some(settled)) => Ok((settled, shrinking)),
+            Err(Error::Interrupted) => Ok((best, Shrinking { finished: false, ..shrinking })),
+            Err(error) => Err(error),
+            Ok(None) => {
+                setup.warn(
+                    "the shrunk input did not fail again, so the first one is shown".to_owned(),
+                );
+                Ok((first.clone(), shrinking))
+            }
+        }
+    }
+
+    /// How many inputs may be tried in vain, by what one run costs.
+    fn effort(&mut self, format: &'a Format) -> Result<usize, Error> {
+        let setup = self.setup;
+        if let Some(Solution::Solver(_)) = setup.subject {
+            return Ok(20_000);
+        }
+        if let Some(cases) = format.enumerate().next().and_then(|least| format.file_of(vec![least]))
+        {
+            // Only the way that it starts matters here.
+            let glance = Limits {
+                time: setup.limits.time.min(std::time::Duration::from_millis(20)),
+                ..setup.limits
+            };
+            self.run_subject(&Input::new(format, cases), setup.start(), glance)?;
+        }
+        Ok(if self.forked { 1200 } else { 120 })
+    }
+
+    /// The input as a suspect, if it fails as `best` does.
+    fn step(
+        &mut self,
+        input: Input<'a>,
+        best: &Suspect<'a>,
+        first: &Suspect<'a>,
+    ) -> Result<Option<Suspect<'a>>, Error> {
+        let (setup, verdict) = (self.setup, best.failure.verdict);
+        if self.objection(&input)?.is_some() {
+            return Ok(None);
+        }
+        // Whoever judged the first input judges the steps; `settle` asks the reference at the end.
+        let budget = match (
+            setup.problem.and_then(|problem| problem.builtin),
+            first.expected.as_ref().map(|expected| expected.by),
+        ) {
+            (Some(builtin), _) => input.cases.iter().all(builtin.affordable).then(Budget::default),
+            (None, Some(Authority::Reference)) => first.budget,
+            (None, Some(Authority::Trusted)) => None,
+            (None, _) => Some(Budget::of_moves(STEP_BUDGET)),
+        };
+        let expected = if verdict == Verdict::WA {
+            self.rule(&input, budget, setup.start())?.known()
+        } else {
+            None
+        };
+        // A margin keeps a shrunk TLE from ending right on the limit, where it would come and go.
+        let limits = Limits {
+            time: setup.limits.time.mul_f64(if verdict == Verdict::TLE { 1.25 } else { 1.0 }),
+            ..setup.limits
+        };
+        if verdict == Verdict::WA && expected.is_none() && !best.failure.hidden {
+            return Ok(None);
+        }
+        for _ in 0..if first.second_output.is_some() { 3 } else { 1 } {
+            let failure = self.examine_within(&input, expected.as_ref(), setup.start(), limits)?;
+            if let Some(failure) = failure.filter(|failure| {
+                failure.verdict == verdict && (best.failure.hidden || !failure.hidden)
+            }) {
+                return Ok(Some(Suspect {
+                    input,
+                    expected,
+                    failure,
+                    second_output: None,
+                    budget,
+                    phase: first.phase,
+                }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Judges the final input with care, and from cold starts.
+    fn settle(&mut self, mut suspect: Suspect<'a>) -> Result<Option<Suspect<'a>>, Error> {
+        if suspect.expected.as_ref().is_none_or(|expected| expected.by != Authority::Reference) {
+            let budget = self.careful_budget(&suspect.input);
+            if let Some(expected) = self.rule(&suspect.input, budget, Start::Cold)?.known() {
+                if expected.by == Authority::Reference {
+                    self.check_trusted(&suspect.input, &expected)?;
+                }
+                (suspect.expected, suspect.budget) = (Some(expected), budget);
+            }
+        }
+        let flaky = suspect.second_output.take();
+        let confirmed = self.confirm(suspect)?;
+        Ok(confirmed.map(|confirmed| Suspect {
+            second_output: confirmed.second_output.clone().or(flaky),
+            ..confirmed
+        }))
+    }
+
+    fn each_passes_alone(&mut self, suspect: &Suspect<'a>) -> Result<bool, Error> {
+        let (Some(format), 2..=8) = (self.setup.format(), suspect.input.cases.len()) else {
+            return Ok(false);
+        };
+        for case in &suspect.input.cases {
+            let alone = Input::new(format, vec![case.clone()]);
+            let expected = self.rule(&alone, self.careful_budget(&alone), Start::Cold)?.known();
+            let judged = expected.is_some() || suspect.failure.verdict != Verdict::WA;
+            if !judged
+                || !format.allows(&alone.cases)
+                || self.examine(&alone, expected.as_ref(), Start::Cold)?.is_some()
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// A line or two on why the test that was answered wrongly has the answer that it has.
+    pub(super) fn why(&mut self, suspect: &Suspect) -> Option<String> {
+        let (setup, case) = (self.setup, suspect.input.cases.get(suspect.failure.test?)?);
+        let reached = suspect.expected.as_ref()?.by == Authority::Reference
+            || setup.problem?.builtin.is_some();
+        if suspect.failure.verdict != Verdict::WA || !reached || !setup.search?.is_game {
+            return None;
+        }
+        Some(self.oracle()?.explain(case, Budget::of_moves(1_000_000)).ok()?.summary())
+    }
+}
+
+/// Shrinks an input that the user has.
+pub fn shrink<'a>(setup: &'a Setup<'a>, source: &Source, search: &Search) -> Outcome {
+    let (mut outcome, started) = (Outcome::default(), Instant::now());
+    let mut why_not = String::new();
+    let mut run = || {
+        let mut judge = Judge::new(setup);
+        let input = judge.admit(source)?;
+        let stored = source
+            .path
+            .clone()
+            .filter(|file| file.extension() == Some("in".as_ref()))
+            .map(|file| Stored::File(file).answer());
+        let mut expected = judge.rule_stored(&input, stored.transpose()?.flatten())?;
+        let mut budget = judge.careful_budget(&input);
+        let mut suspect = judge.try_input(&input, expected.as_ref(), budget)?;
+        if suspect.is_none() && expected.is_none() {
+            budget = Some(Budget::default());
+            match judge.rule(&input, budget, Start::Cold)? {
+                Ruling::Known(known) => {
+                    suspect = judge.try_input(&input, Some(expected.insert(known)), budget)?
+                }
+                Ruling::Unknown { why, .. } => why_not = why,
+            }
+        }
+        outcome.tally.record(Phase::Corpus, expected.as_ref(), &vec![true; input.tests()]);
+        outcome.elapsed = started.elapsed();
+        outcome
+            .findings
+            .extend(suspect.map(|suspect| minimise(setup, suspect, search)).transpose()?);
+        Ok(())
+    };
+    let end = run();
+    outcome.conclude(setup, end, || {
+        format!("{why_not}; put the right answer beside the input as NAME.ans, or set `trusted`")
+    });
+    outcome
+}

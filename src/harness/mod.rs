@@ -1,0 +1,41 @@
+//! Stress, shrink, replay, bench and the corpus. It returns values and prints nothing.
+//!
+//! A [`Setup`] holds what a run needs, built. `plan` decides which inputs come in which order,
+//! `drive` hands them to a [`Judge`] on each thread, and `minimise` turns the first failure into a
+//! [`Finding`].
+
+mod bench;
+mod confirm;
+mod corpus;
+mod draw;
+mod drive;
+mod error;
+mod finding;
+mod generated;
+mod input;
+mod judge;
+mod minimise;
+mod plan;
+mod reach;
+mod replay;
+mod ruling;
+mod seen;
+mod setup;
+mod stress;
+mod tally;
+mod testset;
+
+pub use bench::{Timing, bench};
+pub use corpus::{Corpus, keep_whole, write_new};
+pub use error::{Error, shown};
+pub use finding::{Finding, Outcome, Shrinking};
+pub use input::{Input, Source};
+pub use judge::{Failure, Judge};
+pub use minimise::shrink;
+pub use plan::{Phase, Shard};
+pub use replay::replay;
+pub use ruling::{Authority, Expected, Ruling};
+pub use setup::{Options, Setup, Solution, Subject};
+pub use stress::{Progress, Search, stress};
+pub use tally::{Count, Tally};
+pub use testset::{Wanted, generate, write_test_set};

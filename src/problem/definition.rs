@@ -1,0 +1,181 @@
+//! One kind of problem, whether Rust or a file is behind it.
+
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+
+use super::builtin::{self, Builtin};
+use super::{Oracle, file};
+use crate::format::{Format, FormatError, Origin};
+use crate::program::{CompareMode, Limits, Style};
+use crate::text::{closest, escape_line};
+
+pub const FILE_NAME: &str = "problem.toml";
+
+pub struct Problem {
+    /// Safe to print.
+    pub name: String,
+    /// With every `--where`.
+    pub format: Format,
+    /// As the problem states it. Stored cases are read with this one.
+    pub stated: Format,
+    pub limits: Limits,
+    pub reference: Option<Reference>,
+    pub trusted: Option<Command>,
+    pub generator: Option<Command>,
+    pub judging: Judging,
+    /// The default folder.
+    pub corpus: PathBuf,
+    pub builtin: Option<&'static Builtin>,
+    pub warnings: Vec<String>,
+}
+
+/// A `PROGRAM` that is not built yet.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Command {
+    pub text: OsString,
+    /// The folder that its paths are relative to.
+    pub base: PathBuf,
+}
+
+pub enum Reference {
+    Search(Exhaustive),
+    Program(Command),
+}
+
+/// The rules of a problem, ready to be searched.
+pub struct Exhaustive {
+    pub start: Box<dyn Fn() -> Box<dyn Oracle> + Send + Sync>,
+    /// Whether there is a constraint that only [`Oracle::valid`] knows.
+    pub has_valid: bool,
+    pub is_game: bool,
+}
+
+/// How outputs and inputs are checked. A flag overrides the problem file's key.
+#[derive(Debug, Clone, Default)]
+pub struct Judging {
+    pub compare: Option<CompareMode>,
+    pub tolerance: Option<f64>,
+    pub checker: Option<Command>,
+    pub validator: Option<Command>,
+    pub style: Option<Style>,
+}
+
+impl Judging {
+    pub fn or(self, other: &Judging) -> Judging {
+        Judging {
+            compare: self.compare.or(other.compare),
+            tolerance: self.tolerance.or(other.tolerance),
+            checker: self.checker.or_else(|| other.checker.clone()),
+            validator: self.validator.or_else(|| other.validator.clone()),
+            style: self.style.or(other.style),
+        }
+    }
+}
+
+impl Command {
+    /// One typed on the command line.
+    pub fn here(text: impl Into<OsString>) -> Command {
+        Command { text: text.into(), base: PathBuf::new() }
+    }
+}
+
+impl Problem {
+    /// Whether a word of the command line is a `PROBLEM` rather than a `PROGRAM`.
+    pub fn is_named_by(word: &OsStr) -> bool {
+        let path = Path::new(word);
+        word.to_str().and_then(builtin::find).is_some()
+            || path.is_dir()
+            || path.extension() == Some("toml".as_ref())
+    }
+
+    /// Opens a built-in by name, a problem file, or a folder that holds one. Errors are safe to print.
+    pub fn open(word: &OsStr, filters: &[String]) -> Result<Problem, String> {
+        let path = Path::new(word);
+        let shown = escape_line(word.as_encoded_bytes());
+        match word.to_str().and_then(builtin::find) {
+            Some(builtin) => Problem::of_builtin(builtin, filters),
+            None if path.is_dir() && path.join(FILE_NAME).exists() => {
+                file::open(&path.join(FILE_NAME), shown, filters)
+            }
+            None if path.is_dir() => {
+                Err(format!("{shown} has no {FILE_NAME}; `counterplay new DIR` writes one"))
+            }
+            None if path.extension() == Some("toml".as_ref()) => file::open(path, shown, filters),
+            None => {
+                let names: Vec<&str> = builtin::ALL.iter().map(|builtin| builtin.name).collect();
+                let hint = match closest(&shown, names.iter().copied()) {
+                    Some(name) => format!("did you mean {name}?"),
+                    None => format!(
+                        "expected {}, a {FILE_NAME}, or a folder that holds one",
+                        names.join(", ")
+                    ),
+                };
+                Err(format!("{shown} is not a problem; {hint}"))
+            }
+        }
+    }
+
+    pub fn of_builtin(builtin: &'static Builtin, filters: &[String]) -> Result<Problem, String> {
+        let show = |error: &FormatError| error.to_string();
+        let (stated, format, warnings) =
+            formats(builtin.input, builtin.constraints, filters, &show)?;
+        let search =
+            Exhaustive { start: Box::new(builtin.reference), has_valid: false, is_game: true };
+        Ok(Problem {
+            name: builtin.name.to_owned(),
+            format,
+            stated,
+            limits: Limits::new(builtin.time_limit, builtin.memory_limit),
+            reference: Some(Reference::Search(search)),
+            trusted: None,
+            generator: None,
+            judging: Judging::default(),
+            corpus: Path::new("corpus").join(builtin.name),
+            builtin: Some(builtin),
+            warnings,
+        })
+    }
+
+    /// Leaves only what reading and making inputs needs, so that nothing else is compiled.
+    pub fn without_programs(&mut self) {
+        self.with_only_solver(false);
+        self.trusted = None;
+    }
+
+    /// Leaves one way to answer an input: the reference, or else `trusted`.
+    pub fn with_only_solver(&mut self, reference: bool) {
+        (self.generator, self.judging.checker) = (None, None);
+        self.trusted.take_if(|_| reference);
+        self.reference.take_if(|own| !reference && matches!(own, Reference::Program(_)));
+    }
+
+    pub fn search(&self) -> Option<&Exhaustive> {
+        match &self.reference {
+            Some(Reference::Search(search)) => Some(search),
+            _ => None,
+        }
+    }
+}
+
+/// The stated format, the filtered one, and warnings. `show` renders what is not about a filter.
+pub(super) fn formats(
+    input: &str,
+    constraints: &[&str],
+    filters: &[String],
+    show: &dyn Fn(&FormatError) -> String,
+) -> Result<(Format, Format, Vec<String>), String> {
+    let show = |error: &FormatError| match error.origin {
+        Origin::Constraint(index) if index >= constraints.len() => {
+            error.diagnostic.render("--where", &filters[index - constraints.len()])
+        }
+        _ => show(error),
+    };
+    let compile =
+        |constraints: &[&str]| Format::new(input, constraints).map_err(|error| show(&error));
+    let (stated, warnings) = compile(constraints)?;
+    let all: Vec<&str> =
+        constraints.iter().copied().chain(filters.iter().map(String::as_str)).collect();
+    let (format, warnings) =
+        if filters.is_empty() { (stated.clone(), warnings) } else { compile(&all)? };
+    Ok((stated, format, warnings.iter().map(show).collect()))
+}

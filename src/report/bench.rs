@@ -1,0 +1,117 @@
+//! The timings of `bench`.
+
+use quick_junit::TestSuite;
+use serde_json::{Value, json};
+
+use super::finding::describe;
+use super::out::{BAD, GOOD, columns, label, paint};
+use super::{json, junit, status, title};
+use crate::harness::{Finding, Setup, Timing};
+use crate::text::escape_line;
+use crate::text::units::{counted, duration, size};
+
+pub struct Bench<'a> {
+    pub setup: &'a Setup<'a>,
+    pub seed: u64,
+    pub timings: Vec<Timing>,
+    pub repeat: String,
+}
+
+impl Bench<'_> {
+    pub fn first_failure(&self) -> Option<(&Timing, &Finding)> {
+        self.timings.iter().find_map(|timing| Some((timing, timing.finding.as_ref()?)))
+    }
+
+    pub fn describe(&self) -> String {
+        let (setup, limits) = (self.setup, self.setup.limits);
+        let row = |timing: &Timing| {
+            let result = match (&timing.finding, timing.judged_by) {
+                (Some(finding), _) => paint(BAD, finding.failure.verdict),
+                (None, Some(by)) => format!("right, by {}", setup.name_of(by)),
+                (None, None) => "answer not judged".to_owned(),
+            };
+            let input = counted(timing.bytes as u64, "byte");
+            vec![
+                escape_line(&timing.shape),
+                input,
+                duration(timing.cpu),
+                size(timing.peak_memory),
+                result,
+            ]
+        };
+        let words = |words: [&str; 4]| words.map(str::to_owned).to_vec();
+        let mut rows = vec![words(["shape", "input", "time", "memory"])];
+        rows.extend(self.timings.iter().map(row));
+        rows.push(words(["limit", "", &duration(limits.time), &size(limits.memory)]));
+        let failure = self.first_failure();
+        let verdict = if failure.is_some() { paint(BAD, "failed") } else { paint(GOOD, "passed") };
+        let mut lines = vec![
+            format!("{verdict}: {} at maximum size", title(setup)),
+            columns(&rows, &[1, 2, 3]),
+        ];
+        if let Some((timing, finding)) = failure {
+            let shape = label("shape", &escape_line(&timing.shape));
+            lines.extend([
+                String::new(),
+                shape,
+                describe(setup, finding, None),
+                label("repeat", &self.repeat),
+            ]);
+        }
+        lines.join("\n")
+    }
+
+    pub fn suite(&self) -> TestSuite {
+        let case = |timing: &Timing| {
+            let name = escape_line(&timing.shape);
+            let mut case = match &timing.finding {
+                Some(finding) => junit::failed(&name, self.setup, finding, &self.repeat),
+                None => junit::passed(&name, true),
+            };
+            let judged = if timing.judged_by.is_some() { "compared" } else { "not judged" };
+            case.set_time(timing.cpu).set_system_out(format!(
+                "{} of memory; the answer was {judged}",
+                size(timing.peak_memory)
+            ));
+            case
+        };
+        junit::suite(&title(self.setup), self.timings.iter().map(case))
+    }
+}
+
+pub fn to_json(benches: &[Bench]) -> Value {
+    let timings = || {
+        benches
+            .iter()
+            .flat_map(|bench| bench.timings.iter().map(move |timing| (bench.setup, timing)))
+    };
+    let tests = |judged: bool| {
+        timings()
+            .filter(|(_, timing)| timing.judged_by.is_some() == judged)
+            .map(|(_, timing)| timing.tests)
+            .sum::<usize>()
+    };
+    let shapes = timings().map(|(setup, timing)| {
+        json!({
+            "problem": setup.problem.map(|problem| &problem.name),
+            "shape": timing.shape,
+            "bytes": timing.bytes,
+            "seconds": json::seconds(timing.cpu),
+            "memory": timing.peak_memory,
+            "time_limit": json::seconds(setup.limits.time),
+            "memory_limit": setup.limits.memory,
+            "verdict": timing.finding.as_ref().map(|finding| finding.failure.verdict),
+            "judged_by": timing.judged_by.map(json::authority),
+        })
+    });
+    let failure = benches.iter().find_map(Bench::first_failure);
+    json!({
+        "status": status(false, failure.is_some()),
+        "seed": benches.first().map(|bench| bench.seed),
+        "cases": tests(true),
+        "skipped": tests(false),
+        "seconds": json::seconds(timings().map(|(_, timing)| timing.cpu).sum()),
+        "finding": failure.map(|(_, finding)| json::finding(finding)),
+        "shapes": shapes.collect::<Vec<_>>(),
+    })
+}

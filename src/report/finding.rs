@@ -1,0 +1,115 @@
+//! One finding, for people.
+
+use std::path::PathBuf;
+
+use super::out::{BAD, LABEL, label, paint};
+use super::path_word;
+use crate::harness::{Finding, Setup, keep_whole, shown};
+use crate::program::Verdict;
+use crate::text::units::{counted, grouped};
+use crate::text::{escape, excerpt, shell_word};
+
+/// `WA: test 2 of 2, token 1: expected Bob, got Alice`, without colour.
+pub fn headline(finding: &Finding) -> String {
+    let failure = &finding.failure;
+    let test = failure
+        .test
+        .filter(|_| finding.tests > 1)
+        .map_or(String::new(), |test| format!("test {} of {}, ", test + 1, finding.tests));
+    let flaky = if finding.second_output.is_some() { " (flaky)" } else { "" };
+    format!("{}{flaky}: {test}{}", failure.verdict, failure.reason)
+}
+
+/// Part of a text, and where the whole is if that is not all. `stored` already holds it, if set.
+fn section(title: &str, text: &[u8], stored: Option<PathBuf>) -> String {
+    let (part, whole) = excerpt(text);
+    let path = if whole {
+        None
+    } else {
+        stored.filter(|path| path.is_file()).or_else(|| keep_whole(text))
+    };
+    let whole = path
+        .map_or(String::new(), |path| format!("\n  (in part; the whole is in {})", shown(&path)));
+    format!("{}\n{part}{whole}", paint(LABEL, format!("{title}:")))
+}
+
+/// `explain` is the command that tells more about a game.
+pub fn describe(setup: &Setup, finding: &Finding, explain: Option<&str>) -> String {
+    let failure = &finding.failure;
+    let mut lines =
+        vec![paint(BAD, headline(finding)), section("input", &finding.input, finding.path.clone())];
+    if let Some(expected) = &finding.expected {
+        let stored = finding.path.as_ref().map(|path| path.with_extension("ans"));
+        lines.push(section(
+            &format!("expected, by {}", setup.name_of(expected.by)),
+            &expected.text,
+            stored,
+        ));
+    }
+    if failure.verdict == Verdict::WA || !failure.actual.is_empty() {
+        lines.push(section("actual", &failure.actual, None));
+    }
+    lines.extend(
+        finding
+            .second_output
+            .as_ref()
+            .map(|output| section("actual, on another run", output, None)),
+    );
+    if !failure.stderr.trim().is_empty() {
+        let indented: Vec<String> =
+            failure.stderr.trim_end().lines().map(|line| format!("  {line}")).collect();
+        lines.push(format!("{}\n{}", paint(LABEL, "stderr:"), indented.join("\n")));
+    }
+    if finding.second_output.is_some() {
+        lines.push(label(
+            "note",
+            "the same input gave different outputs; look for uninitialised memory or randomness",
+        ));
+    }
+    if finding.each_passes_alone {
+        lines.push(label(
+            "note",
+            "each test passes alone, so something carries over from one test to the next",
+        ));
+    }
+    lines.extend(shrinking(setup, finding));
+    if let Some(why) = &finding.why {
+        lines.push(label("why", &escape(why).replace('\n', "\n  ")));
+        lines.extend(
+            explain
+                .and_then(|explain| explain_command(explain, finding))
+                .map(|command| label("more", &command)),
+        );
+    }
+    lines.join("\n")
+}
+
+fn shrinking(setup: &Setup, finding: &Finding) -> Option<String> {
+    let shrinking = finding.shrinking?;
+    let (from, to) = (counted(shrinking.from as u64, "byte"), grouped(finding.input.len() as u64));
+    let how = match setup.problem {
+        Some(_) => format!("in {}", counted(shrinking.tries, "step")),
+        None => format!("by trying {}", counted(shrinking.tries, "more seed")),
+    };
+    match shrinking.finished {
+        true if shrinking.from == finding.input.len() => None,
+        true => Some(label("shrunk", &format!("from {from} to {to}, {how}"))),
+        false => Some(label(
+            "shrunk",
+            &format!(
+                "from {from} to {to}, until --shrink-time ran out or the run was stopped; a smaller input may fail too"
+            ),
+        )),
+    }
+}
+
+fn explain_command(explain: &str, finding: &Finding) -> Option<String> {
+    match &finding.path {
+        Some(path) => Some(format!("{explain} {}", path_word(path))),
+        None if finding.input.len() <= 200 => {
+            let one_line = String::from_utf8_lossy(finding.input.trim_ascii()).replace('\n', " ");
+            Some(format!("printf %s {} | {explain}", shell_word(one_line)))
+        }
+        None => Some(format!("{explain} {}", path_word(keep_whole(&finding.input)?))),
+    }
+}

@@ -1,0 +1,113 @@
+//! `--json`: one object on stdout.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use serde_json::{Map, Value, json};
+
+use super::{Run, out, status};
+use crate::harness::{Authority, Error, Finding, Tally};
+
+/// Valid UTF-8 stays as it is, and any other byte is written as `\xff`.
+pub fn text(bytes: &[u8]) -> String {
+    let mut text = String::new();
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02x}")));
+    }
+    text
+}
+
+pub fn seconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1e6
+}
+
+pub fn print(value: &Value) -> Result<(), Error> {
+    // JSON allows the upper control characters unescaped, and a terminal would obey them.
+    let mut line = String::new();
+    for c in value.to_string().chars() {
+        let _ =
+            if c.is_control() { write!(line, "\\u{:04x}", c as u32) } else { line.write_char(c) };
+    }
+    line.push('\n');
+    out::bytes(line.as_bytes())
+}
+
+/// For a command that could not start its work.
+pub fn error(error: &Error) -> Value {
+    json!({
+        "status": "error", "seed": null, "cases": 0, "skipped": 0, "seconds": 0.0, "finding": null,
+        "error": error.to_string(),
+    })
+}
+
+pub fn authority(authority: Authority) -> &'static str {
+    match authority {
+        Authority::Reference => "reference",
+        Authority::Trusted => "trusted",
+        Authority::Stored => "stored",
+    }
+}
+
+pub fn finding(finding: &Finding) -> Value {
+    let failure = &finding.failure;
+    json!({
+        "verdict": failure.verdict,
+        "input": text(&finding.input),
+        "expected": finding.expected.as_ref().map(|expected| text(&expected.text)),
+        "actual": text(&failure.actual),
+        "path": finding.path.as_ref().map(|path| text(path.as_os_str().as_encoded_bytes())),
+        "flaky": finding.second_output.is_some(),
+        "second_output": finding.second_output.as_deref().map(text),
+        "reason": failure.reason,
+        "test": failure.test.map(|test| test + 1),
+        "each_passes_alone": finding.each_passes_alone,
+        "stderr": failure.stderr,
+        "judged_by": finding.expected.as_ref().map(|expected| authority(expected.by)),
+        "phase": finding.phase.map(|phase| phase.name()),
+        "shrink_finished": finding.shrinking.map(|shrinking| shrinking.finished),
+        "why": finding.why,
+    })
+}
+
+/// Several runs, as from a replay of every built-in, are added up.
+pub fn runs(runs: &[Run]) -> Value {
+    let outcomes = || runs.iter().map(|run| &run.outcome);
+    let error = outcomes().find_map(|outcome| outcome.error.as_ref());
+    let findings: Vec<&Finding> = outcomes().flat_map(|outcome| &outcome.findings).collect();
+    let mut tally = Tally::default();
+    outcomes().for_each(|outcome| tally.add(&outcome.tally));
+    let phases = tally.phases().map(|(phase, count)| {
+        let judges: Map<_, _> = count
+            .authorities()
+            .map(|(by, tests)| (authority(by).to_owned(), tests.into()))
+            .collect();
+        json!({
+            "name": phase.name(), "cases": count.compared(), "skipped": count.skipped,
+            "files": count.files, "judged_by": judges,
+        })
+    });
+    let answers = tally.answers().map(|answers| {
+        answers.iter().map(|(answer, tests)| (text(answer), (*tests).into())).collect::<Map<_, _>>()
+    });
+    let repeated = runs
+        .iter()
+        .find(|run| !run.outcome.findings.is_empty())
+        .or(runs.first().filter(|_| runs.len() == 1));
+    json!({
+        "status": status(error.is_some(), !findings.is_empty()),
+        "seed": outcomes().find_map(|outcome| outcome.seed),
+        "cases": tally.total().compared(),
+        "skipped": tally.total().skipped,
+        "seconds": seconds(outcomes().map(|outcome| outcome.elapsed).sum()),
+        "finding": findings.first().copied().map(finding),
+        "failures": findings.len(),
+        "error": error.map(Error::to_string),
+        "exhausted": outcomes().any(|outcome| outcome.exhausted),
+        "distinct": outcomes().find_map(|outcome| outcome.distinct),
+        "phases": phases.collect::<Vec<_>>(),
+        "answers": answers,
+        "repeat": repeated.map(Run::repeat),
+        "warnings": outcomes().flat_map(|outcome| &outcome.warnings).collect::<Vec<_>>(),
+    })
+}
