@@ -1,6 +1,7 @@
 //! Rules in Starlark, run by real worker processes.
 #![cfg(feature = "rules")]
 
+mod command;
 mod games;
 mod language;
 mod limits;

@@ -1,0 +1,89 @@
+//! Every example's right solution passes, and every wrong one is caught.
+#![cfg(feature = "rules")]
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use assert_cmd::Command;
+use serde_json::Value;
+
+/// Wrong only on large lost positions, which no generator reaches without knowing the solution.
+const BEYOND_THE_SEARCH: &str = "wythoff/wrong/double-precision.cpp";
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("examples")
+}
+
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> =
+        fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+fn examples() -> Vec<PathBuf> {
+    let mut folders = entries(&root());
+    folders.retain(|folder| folder.join("problem.toml").exists());
+    assert!(folders.len() >= 10);
+    folders
+}
+
+/// The exit status and the JSON report.
+fn run(command: &str, example: &Path, subject: &Path, flags: &[&str]) -> (i32, Value) {
+    let output = Command::new(env!("CARGO_BIN_EXE_counterplay"))
+        .env("COUNTERPLAY_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("examples"))
+        .args([command, "--json"])
+        .args([example, subject])
+        .args(flags)
+        .output()
+        .unwrap();
+    (output.status.code().unwrap(), serde_json::from_slice(&output.stdout).unwrap())
+}
+
+#[test]
+fn every_right_solution_passes_its_sample_and_a_search() {
+    for example in examples() {
+        let fast = entries(&example).into_iter().find(|file| file.file_stem().unwrap() == "fast");
+        let fast = fast.unwrap();
+        let (status, report) = run("replay", &example, &fast, &[]);
+        assert!(status == 0 && report["cases"].as_u64() >= Some(1), "{fast:?}: {report}");
+        let flags = ["--seed", "1", "--cases", "1000", "--no-corpus"];
+        let (status, report) = run("stress", &example, &fast, &flags);
+        assert!(status == 0 && report["cases"].as_u64() >= Some(500), "{fast:?}: {report}");
+    }
+}
+
+#[test]
+fn every_wrong_solution_is_caught_for_the_reason_that_it_gives() {
+    for example in examples() {
+        for wrong in entries(&example.join("wrong")) {
+            if wrong.ends_with(BEYOND_THE_SEARCH) {
+                continue;
+            }
+            let source = fs::read_to_string(&wrong).unwrap();
+            let slip = source.split(':').next().unwrap().trim_start_matches(['/', '#', ' ']);
+            // A short limit only saves waiting for those that hang.
+            let (verdicts, limit): (&[&str], _) = match slip {
+                "Too slow" => (&["TLE"], "200ms"),
+                "Short array" => (&["WA", "RE", "TLE", "MLE"], "200ms"),
+                "Short stack" => (&["RE"], "2s"),
+                _ => (&["WA"], "2s"),
+            };
+            let search = ["--seed", "1", "--cases", "200000", "--no-corpus"];
+            let haste = ["--time-limit", limit, "--shrink-time", "1ms"];
+            let (status, report) = run("stress", &example, &wrong, &[&search[..], &haste].concat());
+            let verdict = report["finding"]["verdict"].as_str().unwrap_or("nothing");
+            assert!(status == 1 && verdicts.contains(&verdict), "{wrong:?}: {verdict}, {status}");
+        }
+    }
+}
+
+#[test]
+fn the_solution_beyond_the_search_is_refuted_by_a_large_lost_position() {
+    let input = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&input, "1\n161803398874989489 261803398874989492\n").unwrap();
+    let flags = ["--input", input.path().to_str().unwrap(), "--no-corpus", "--shrink-time", "1ms"];
+    let (status, report) =
+        run("shrink", &root().join("wythoff"), &root().join(BEYOND_THE_SEARCH), &flags);
+    assert_eq!((status, report["finding"]["expected"].as_str()), (1, Some("Bob\n")));
+}
