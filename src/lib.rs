@@ -1,7 +1,13 @@
 //! Stress testing for contest solutions and two-player games.
+//!
+//! Most of counterplay is its command line. This library is for a solver that is written in Rust:
+//! describe the rules as a [`Game`], and a [`CrossCheck`] holds the solver to an exhaustive
+//! [`Search`] of them, in a test, in proptest or in a fuzz target. It needs no Starlark, so depend
+//! on it with `default-features = false`.
 
 mod cli;
 mod format;
+#[warn(missing_docs)]
 mod game;
 mod harness;
 mod problem;
@@ -10,6 +16,7 @@ mod report;
 mod text;
 
 pub use game::{Budget, Game, Moves, Outcome, OverBudget, Search, SearchError, Stop};
+pub use harness::{CheckError, Checked, Claim, CrossCheck, Test};
 
 /// What the binary, the fuzz targets and this crate's own tests share. It may change in any release.
 #[doc(hidden)]
@@ -21,6 +28,9 @@ pub mod internal {
     }
     pub mod game {
         pub use crate::game::*;
+    }
+    pub mod harness {
+        pub use crate::harness::{Differential, Fuzzed};
     }
     pub mod problem {
         pub use crate::problem::*;

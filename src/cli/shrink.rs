@@ -26,6 +26,9 @@ pub struct Shrink {
     /// The failing input [default: standard input]
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
+    /// In place of --input: a crash file from this repository's fuzz target for the problem
+    #[arg(long, value_name = "FILE", conflicts_with = "input")]
+    artifact: Option<PathBuf>,
     /// Stop shrinking after this long
     #[arg(long, value_name = "DURATION", value_parser = parse_duration, default_value = "30s")]
     shrink_time: Duration,
@@ -50,7 +53,10 @@ impl Shrink {
     fn shrink(&self, as_json: bool) -> Result<Exit, Error> {
         let (problem, subject) = self.target.problem()?;
         // Until this has been read, Ctrl-C should end a wait for the keyboard at once.
-        let source = Source::read(self.input.as_deref())?;
+        let source = match &self.artifact {
+            Some(artifact) => Source::read(Some(artifact))?.decoded_for(&problem)?,
+            None => Source::read(self.input.as_deref())?,
+        };
         interrupt::install();
         let spinner = Spinner::start();
         let setup = Setup::new(Some(&problem), &self.judging.options(subject))?;
@@ -71,7 +77,9 @@ impl Shrink {
         };
         let outcome = shrink(&setup, &source, &search);
         drop(spinner);
-        let input = self.input.iter().map(|file| flag("input", file)).collect();
+        let files = [("input", &self.input), ("artifact", &self.artifact)];
+        let input =
+            files.into_iter().filter_map(|(name, file)| Some(flag(name, file.as_ref()?))).collect();
         let again =
             self.target.command("shrink", &[input, self.judging.words(), self.corpus.words()]);
         let commands = runs::commands(again, &self.target, &self.judging, &self.corpus, true);

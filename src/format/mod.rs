@@ -4,6 +4,7 @@
 //! and problem files alike, and no input leaves this layer unless it has been checked.
 
 mod bounds;
+mod breed;
 mod case;
 mod check;
 mod choices;
@@ -17,8 +18,10 @@ mod model;
 mod pack;
 mod read;
 mod render;
+mod repair;
 mod shrink;
 mod size;
+mod spot;
 
 pub use case::{Case, Edge, Value};
 pub use choices::{Choices, Seeded};

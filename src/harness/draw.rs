@@ -1,7 +1,10 @@
 //! The next input of each phase: new, valid, and with its judge chosen.
 
+use std::collections::VecDeque;
+
 use super::reach::{Price, Reach};
 use super::seen::Seen;
+use super::steer::Steering;
 use super::{Error, Input, Judge, Setup};
 use crate::format::{Aim, Case, Choices, Enumeration, Format, Pack, Scale, Seeded, Shape, Size};
 use crate::game::Budget;
@@ -17,6 +20,9 @@ const PACK_COST: u64 = 30_000;
 const SHAPE_COST: u64 = 1_000_000;
 /// How many enumerated tests in a row may be out of reach before the rest are taken to be.
 const SMALL_PATIENCE: usize = 2000;
+
+/// Small files, since each one breeds from those before it.
+const STEERED_TESTS: usize = 128;
 
 /// One file of a run.
 pub(super) struct Drawn {
@@ -35,10 +41,11 @@ pub(super) struct Drawer<'a> {
     reach: Option<Reach>,
     seen: Seen,
     small: Enumeration<'a>,
-    /// An enumerated test that did not fit the last file.
-    held: Option<Case>,
+    /// Enumerated tests that wait for a file: those within the reference's reach, and the others.
+    held: [VecDeque<Case>; 2],
     skipped_small: bool,
     shapes: Vec<Shape>,
+    steering: Steering,
     /// The estimated cost of all that has been drawn.
     pub spent: u64,
 }
@@ -46,7 +53,7 @@ pub(super) struct Drawer<'a> {
 impl<'a> Drawer<'a> {
     pub fn new(setup: &'a Setup<'a>, problem: &'a Problem, seed: u64) -> Self {
         let (small, shapes) = (problem.format.enumerate(), problem.format.shapes());
-        let (reach, seen, held) = (None, Seen::default(), None);
+        let (reach, seen, held) = (None, Seen::default(), Default::default());
         Drawer {
             judge: Judge::new(setup),
             problem,
@@ -57,6 +64,7 @@ impl<'a> Drawer<'a> {
             held,
             skipped_small: false,
             shapes,
+            steering: Steering::default(),
             spent: 0,
         }
     }
@@ -105,32 +113,37 @@ impl<'a> Drawer<'a> {
 
     /// Whether the small phase has given every test that there is.
     pub fn is_exhausted(&self) -> bool {
-        self.small.is_complete() && self.held.is_none() && !self.skipped_small
+        self.small.is_complete() && self.held.iter().all(VecDeque::is_empty) && !self.skipped_small
     }
 
     /// The next tests in order of size; `None` when there are no more.
     pub fn small(&mut self, most: usize) -> Result<Option<Option<Drawn>>, Error> {
-        let (mut pack, mut cost, mut skipped) = (Pack::new(self.format()), 0, 0);
-        while pack.cases().len() < most
-            && !pack.is_full()
+        let most = most.min(self.format().most_tests());
+        let (mut cost, mut skipped) = (0, 0);
+        while self.held.iter().all(|held| held.len() < most)
             && cost < PACK_COST
             && skipped < SMALL_PATIENCE
         {
-            let Some(case) = self.held.take().or_else(|| self.small.next()) else { break };
+            let Some(case) = self.small.next() else { break };
             // Each of these builds on the last, so the reach need not be earned first.
             let price = self.price(&case, u64::MAX);
             if price.is_none() && !self.has_trusted() {
                 (self.skipped_small, skipped) = (true, skipped + 1);
                 continue;
             }
-            cost += TEST_COST + price.map_or(0, |price| price.cost);
-            match pack.add(case) {
-                Ok(()) => skipped = 0,
-                Err(_) if pack.cases().is_empty() => skipped += 1,
-                Err(case) => {
-                    self.held = Some(case);
+            (cost, skipped) = (cost + TEST_COST + price.map_or(0, |price| price.cost), 0);
+            self.held[usize::from(price.is_none())].push_back(case);
+        }
+        let mut pack = Pack::new(self.format());
+        let from = usize::from(self.held[0].is_empty() || self.held[1].len() >= most);
+        while let Some(case) = self.held[from].pop_front() {
+            match if pack.cases().len() < most { pack.add(case) } else { Err(case) } {
+                Err(case) if !pack.cases().is_empty() => {
+                    self.held[from].push_front(case);
                     break;
                 }
+                // A test that fits no file is no valid input.
+                Ok(()) | Err(_) => {}
             }
         }
         pack.finish().map(|cases| self.seal(cases, u64::MAX, false)).transpose()
@@ -194,6 +207,58 @@ impl<'a> Drawer<'a> {
             }
         }
         Some(case)
+    }
+
+    /// File `index` of the steered phase; `None` if the problem has no rare answer. The candidates
+    /// are answered here, in order, so that what is learnt from them is the same in every run.
+    pub fn steered(&mut self, index: u64, most: usize) -> Result<Option<Option<Drawn>>, Error> {
+        if self.steering.is_useless() {
+            return Ok(None);
+        }
+        let format = self.format();
+        let choices: &mut dyn Choices = &mut Seeded::new(self.seed, 4, index);
+        let (mut pack, mut budget) = (Pack::new(format), None);
+        for _ in 0..most.min(format.most_tests()).min(STEERED_TESTS) {
+            // The least tests are surveyed too, since rare answers are commonest there.
+            let candidate = match self.steering.surveyed().map(|done| done + pack.cases().len()) {
+                Some(done) if done % 2 == 0 => format.enumerate().nth(choices.below(1 + done)),
+                Some(_) => {
+                    self.test(&pack, choices.pick(&[Scale::Small, Scale::Medium]), index, choices)
+                }
+                None => self.steering.child(format, choices),
+            };
+            self.spent += TEST_COST;
+            let Some(case) = candidate else { continue };
+            let price = self.price(&case, self.credit()).filter(|_| !self.has_trusted());
+            self.spent += case.bulk() / 16 + price.map_or(0, |price| price.cost);
+            if (price.is_some() || self.has_trusted()) && pack.add(case).is_ok() {
+                budget = budget
+                    .into_iter()
+                    .chain(price.map(|price| price.budget))
+                    .max_by_key(|budget: &Budget| budget.moves);
+            }
+        }
+        let Some(cases) = pack.finish().map_or(Ok(None), |cases| self.admissible(cases))? else {
+            return Ok(Some(None));
+        };
+        self.spent += FILE_COST;
+        let input = Input::new(format, cases);
+        let Some(expected) = self.judge.rule(&input, budget, self.judge.setup.start())?.known()
+        else {
+            return Ok(Some(None));
+        };
+        if expected.answers().count() != input.cases.len() {
+            self.steering.give_up();
+        }
+        let mut kept = Vec::new();
+        for (case, answer) in input.cases.iter().zip(expected.answers()) {
+            // Near misses are as telling as hits, and far more plentiful.
+            if self.steering.learn(format, case, answer, choices) || choices.one_in(4) {
+                kept.push(case.clone());
+            }
+        }
+        let kept = Some(kept).filter(|kept| !kept.is_empty()).and_then(|kept| format.file_of(kept));
+        kept.map_or(Ok(None), |cases| self.seal(cases, self.credit(), false)).map(Some)
     }
 
     fn own_shapes(&self) -> &'static [crate::problem::builtin::Shape] {

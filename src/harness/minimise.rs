@@ -1,13 +1,14 @@
 //! From a confirmed failure to a finding: shrunk, checked again, explained and stored.
 
-use std::time::Instant;
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
 
 use super::confirm::Suspect;
 use super::corpus::Stored;
 use super::generated::smallest_generated;
 use super::{
-    Authority, Error, Finding, Input, Judge, Outcome, Phase, Ruling, Search, Setup, Shrinking,
-    Solution, Source,
+    Authority, Error, Finding, Input, Judge, Outcome, Phase, Progress, Ruling, Search, Setup,
+    Shrinking, Solution, Source,
 };
 use crate::format::{self, Case, Format, Reply};
 use crate::game::Budget;
@@ -15,6 +16,9 @@ use crate::program::{Limits, Start, Verdict, interrupt};
 
 /// What the reference may spend on each step from an input that it did not reach.
 const STEP_BUDGET: u64 = 100_000;
+
+/// How far back to go when the least input does not fail from a plain start.
+const STEPS_KEPT: usize = 24;
 
 /// Shrinks, confirms and stores.
 pub(super) fn minimise<'a>(
@@ -57,43 +61,74 @@ impl<'a> Judge<'a> {
         first: &Suspect<'a>,
         search: &Search,
     ) -> Result<(Suspect<'a>, Shrinking), Error> {
-        let (setup, started) = (self.setup, Instant::now());
+        let deadline = Instant::now() + search.shrink_time;
         let mut shrinking = Shrinking { from: first.input.text().len(), tries: 0, finished: true };
-        let mut best = first.clone();
-        let mut broken = None;
+        let mut start = first.clone();
+        loop {
+            let mut steps = self.descend(format, &start, deadline, search, &mut shrinking)?;
+            let (mut went_back, least) =
+                (0, steps.back().cloned().unwrap_or_else(|| start.clone()));
+            // Right at a limit, such as Python's on recursion, a forked run can fail alone.
+            let settled = loop {
+                match self.settle(steps.pop_back().unwrap_or_else(|| start.clone())) {
+                    Ok(Some(settled)) => break settled,
+                    Ok(None) if steps.is_empty() => break start,
+                    Ok(None) => steps.truncate(steps.len().saturating_sub(went_back).max(1)),
+                    Err(Error::Interrupted) => {
+                        return Ok((least, Shrinking { finished: false, ..shrinking }));
+                    }
+                    Err(error) => return Err(error),
+                }
+                went_back += 1;
+            };
+            if settled.input.cases == least.input.cases
+                || !least.failure.warm
+                || !shrinking.finished
+            {
+                return Ok((settled, shrinking));
+            }
+            self.setup.stop_forking();
+            start = settled;
+        }
+    }
+
+    /// The last few inputs that failed, each smaller than the one before.
+    fn descend(
+        &mut self,
+        format: &'a Format,
+        first: &Suspect<'a>,
+        deadline: Instant,
+        search: &Search,
+        shrinking: &mut Shrinking,
+    ) -> Result<VecDeque<Suspect<'a>>, Error> {
+        let (mut steps, mut end) = (VecDeque::new(), Ok(()));
         let effort = self.effort(format)?;
         let mut reply = |cases: &[Case]| {
-            if interrupt::requested().is_some() || started.elapsed() >= search.shrink_time {
-                shrinking.finished = false;
-                return Reply::Stop;
-            }
+            let best = steps.back().unwrap_or(first);
+            (search.progress)(Progress::Shrinking { size: best.input.bulk() });
+            let step = match interrupt::requested().is_some() || Instant::now() >= deadline {
+                true => Err(Error::Interrupted),
+                false => self.step(Input::new(format, cases.to_vec()), best, first),
+            };
             shrinking.tries += 1;
-            (search.progress)(super::Progress::Shrinking { size: best.input.bulk() });
-            match self.step(Input::new(format, cases.to_vec()), &best, first) {
-                Ok(Some(smaller)) => best = smaller,
-                Ok(None) => return Reply::Passes,
+            match step {
+                Ok(Some(smaller)) => {
+                    steps.push_back(smaller);
+                    steps.drain(..steps.len().saturating_sub(STEPS_KEPT));
+                    Reply::Fails
+                }
+                Ok(None) => Reply::Passes,
                 Err(error) => {
-                    (broken, shrinking.finished) = (Some(error), false);
-                    return Reply::Stop;
+                    end = Err(error);
+                    Reply::Stop
                 }
             }
-            Reply::Fails
         };
         format::shrink(format, first.input.cases.clone(), effort, &mut reply);
-        match broken {
-            Some(Error::Interrupted) | None => {}
-            Some(error) => return Err(error),
-        }
-        match self.settle(best.clone()) {
-            Ok(Some(settled)) => Ok((settled, shrinking)),
-            Err(Error::Interrupted) => Ok((best, Shrinking { finished: false, ..shrinking })),
+        shrinking.finished = end.is_ok();
+        match end {
+            Ok(()) | Err(Error::Interrupted) => Ok(steps),
             Err(error) => Err(error),
-            Ok(None) => {
-                setup.warn(
-                    "the shrunk input did not fail again, so the first one is shown".to_owned(),
-                );
-                Ok((first.clone(), shrinking))
-            }
         }
     }
 
@@ -106,10 +141,8 @@ impl<'a> Judge<'a> {
         if let Some(cases) = format.enumerate().next().and_then(|least| format.file_of(vec![least]))
         {
             // Only the way that it starts matters here.
-            let glance = Limits {
-                time: setup.limits.time.min(std::time::Duration::from_millis(20)),
-                ..setup.limits
-            };
+            let glance =
+                Limits { time: setup.limits.time.min(Duration::from_millis(20)), ..setup.limits };
             self.run_subject(&Input::new(format, cases), setup.start(), glance)?;
         }
         Ok(if self.forked { 1200 } else { 120 })

@@ -7,10 +7,13 @@
 mod bench;
 mod confirm;
 mod corpus;
+#[warn(missing_docs)]
+mod cross_check;
 mod draw;
 mod drive;
 mod error;
 mod finding;
+mod fuzzing;
 mod generated;
 mod input;
 mod judge;
@@ -21,14 +24,17 @@ mod replay;
 mod ruling;
 mod seen;
 mod setup;
+mod steer;
 mod stress;
 mod tally;
 mod testset;
 
 pub use bench::{Timing, bench};
 pub use corpus::{Corpus, keep_whole, write_new};
+pub use cross_check::{CheckError, Checked, Claim, CrossCheck, Test};
 pub use error::{Error, shown};
 pub use finding::{Finding, Outcome, Shrinking};
+pub use fuzzing::{Differential, Fuzzed};
 pub use input::{Input, Source};
 pub use judge::{Failure, Judge};
 pub use minimise::shrink;

@@ -24,22 +24,24 @@ pub enum Phase {
     Small,
     Random,
     Medium,
+    Steered,
     Maximum,
     Generator,
 }
 
 impl Phase {
-    pub const ALL: [Phase; 6] = [
+    pub const ALL: [Phase; 7] = [
         Phase::Corpus,
         Phase::Small,
         Phase::Random,
         Phase::Medium,
+        Phase::Steered,
         Phase::Maximum,
         Phase::Generator,
     ];
 
     pub fn name(self) -> &'static str {
-        ["corpus", "small", "random", "medium", "maximum", "generator"][self as usize]
+        ["corpus", "small", "random", "medium", "steered", "maximum", "generator"][self as usize]
     }
 }
 
@@ -111,6 +113,7 @@ impl<'a> Plan<'a> {
             (Phase::Random, 30),
             (Phase::Medium, medium),
             (Phase::Maximum, maximum),
+            (Phase::Steered, 25),
             (Phase::Generator, generator),
         ];
         let stream =
@@ -188,6 +191,7 @@ impl<'a> Plan<'a> {
             Phase::Random => Some(self.drawer.random(Scale::Small, index, most, false)?),
             Phase::Medium => Some(self.drawer.random(Scale::Medium, index, most, false)?),
             Phase::Maximum => Some(self.drawer.random(Scale::Large, index, most, false)?),
+            Phase::Steered => self.drawer.steered(index, most)?,
             Phase::Generator => Some(self.drawer.generated(index)?),
         };
         let stream = &mut self.streams[at];

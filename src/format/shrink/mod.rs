@@ -7,7 +7,6 @@ mod cut;
 mod explore;
 mod graph;
 mod lower;
-mod repair;
 
 use std::hash::BuildHasher;
 

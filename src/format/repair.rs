@@ -1,9 +1,9 @@
-//! The valid test nearest to one that a shrinking step has broken.
+//! The valid test nearest to one that an edit has broken.
 
-use crate::format::case::{Case, Value};
-use crate::format::draft::Draft;
-use crate::format::generate::numbers_near;
-use crate::format::model::{Format, Kind, Place};
+use super::case::{Case, Value};
+use super::draft::Draft;
+use super::generate::numbers_near;
+use super::model::{Format, Kind, Place};
 
 impl Value {
     pub(super) fn number_if_any(&self, row: usize, column: usize) -> Option<i64> {

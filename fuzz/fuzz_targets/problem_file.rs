@@ -1,0 +1,31 @@
+//! The input language and the constraints. The text is an `input`, then a line of `;`, and then
+//! one constraint a line; it is also tried as a whole `problem.toml`.
+
+#![no_main]
+
+use arbitrary::Unstructured;
+use counterplay::internal::format::{Aim, Format, Reply, Scale, shrink};
+use counterplay::internal::problem::format_of;
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let _ = format_of(text);
+    let (input, constraints) = text.split_once("\n;\n").unwrap_or((text, ""));
+    let Ok((format, _)) = Format::new(input, &constraints.lines().collect::<Vec<_>>()) else {
+        return;
+    };
+    let choices = &mut Unstructured::new(text.as_bytes());
+    let drawn = format.generate(&Aim::random(&format, Scale::Small, choices), choices);
+    for case in format.enumerate().take(3).chain(drawn).filter(|case| case.bulk() < 1000) {
+        let Some(cases) = format.file_of(vec![case]).filter(|cases| cases.len() < 10) else {
+            continue;
+        };
+        assert_eq!(format.read(format.render(&cases).as_bytes()).as_ref(), Ok(&cases));
+        let mut steps = 0;
+        shrink(&format, cases, 4, &mut |smaller| {
+            assert!(format.allows(smaller));
+            steps += 1;
+            [Reply::Passes, Reply::Fails, Reply::Stop]
+                [if steps < 40 { usize::from(steps % 5 == 0) } else { 2 }]
+        });
+    }
+});

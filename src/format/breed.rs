@@ -1,0 +1,81 @@
+//! New tests from two old ones, in ways that tend to keep what the two have in common.
+//!
+//! The lost positions of a game are rare, and seldom scattered: they lie along lines, repeat with a
+//! period, or are closed under xor and under playing side by side.
+
+use super::case::{Case, Edge, Value};
+use super::choices::Choices;
+use super::model::Format;
+
+impl Format {
+    /// A valid test, if one comes of it.
+    pub fn breed(&self, first: &Case, second: &Case, choices: &mut dyn Choices) -> Option<Case> {
+        let mut child = first.clone();
+        let spots = self.all_spots(first);
+        let number = |case: &Case, spot| self.offset(case, spot) + self.base(spot);
+        let mut combine = |with: &dyn Fn(i128, i128) -> i128| {
+            for &spot in spots.iter().filter(|spot| self.vars[spot.var].letters().is_none()) {
+                self.set_offset(
+                    &mut child,
+                    spot,
+                    with(number(first, spot), number(second, spot)) - self.base(spot),
+                );
+            }
+        };
+        let bits = choices.up_to(62);
+        let times = 1 + i128::from(choices.spread(1 << bits));
+        let lengths: Vec<usize> = (0..self.vars.len())
+            .filter(|var| self.vars[*var].is_length && self.is_integer(*var))
+            .collect();
+        let way = choices.below(12);
+        match way {
+            0..3 if !lengths.is_empty() => self.join(&mut child, second, choices.pick(&lengths)),
+            _ if spots.is_empty() => return None,
+            0..6 => combine(&|x, y| x + y),
+            6 => combine(&|x, y| x ^ y),
+            7 => combine(&|x, _| x * times),
+            8 => combine(&|x, y| x + (x - y) * times),
+            9 | 10 => {
+                let [spot, x, y] = [(); 3].map(|()| choices.pick(&spots));
+                let period = number(first, x) + choices.pick(&[0, 1, number(first, y)]);
+                self.set_offset(&mut child, spot, self.offset(first, spot) + period * times);
+            }
+            _ => {}
+        }
+        // A sum of two such tests is often one step away from a third.
+        if !spots.is_empty() && (way == 11 || choices.one_in(3)) {
+            let spot = choices.pick(&spots);
+            let offset = self.offset(&child, spot) + choices.pick(&[1, -1, 1, -1, 2, -2]);
+            self.set_offset(&mut child, spot, offset);
+        }
+        self.repair(child, 0)
+    }
+
+    /// Appends `other` along one length. Trees are joined at their first vertex.
+    fn join(&self, case: &mut Case, other: &Case, length: usize) {
+        let own = case.values[length].int();
+        let mut total = own.saturating_add(other.values[length].int());
+        for ((var, value), more) in self.vars.iter().zip(&mut case.values).zip(&other.values) {
+            if !var.count().or(var.width()).is_some_and(|count| count.uses(length) > 0) {
+                continue;
+            }
+            match (value, more) {
+                (Value::List(list), Value::List(more)) => list.extend(more),
+                (Value::Text(text), Value::Text(more)) => text.push_str(more),
+                (Value::Texts(rows), Value::Texts(more)) => rows.extend_from_slice(more),
+                (Value::Lists(rows), Value::Lists(more)) => rows.extend_from_slice(more),
+                (Value::Edges(edges), Value::Edges(more)) if edges.len() as i64 == own - 1 => {
+                    let shift = |vertex: i64| if vertex == 1 { 1 } else { vertex + own - 1 };
+                    edges.extend(more.iter().map(|edge| Edge {
+                        from: shift(edge.from),
+                        to: shift(edge.to),
+                        ..*edge
+                    }));
+                    total = edges.len() as i64 + 1;
+                }
+                _ => {}
+            }
+        }
+        case.values[length] = Value::Int(total);
+    }
+}
