@@ -56,7 +56,7 @@ impl Format {
         let own = case.values[length].int();
         let mut total = own.saturating_add(other.values[length].int());
         for ((var, value), more) in self.vars.iter().zip(&mut case.values).zip(&other.values) {
-            if !var.count().or(var.width()).is_some_and(|count| count.uses(length) > 0) {
+            if var.count().or(var.width()).is_none_or(|count| count.uses(length) == 0) {
                 continue;
             }
             match (value, more) {

@@ -6,7 +6,7 @@
 
 use super::case::Case;
 use super::draft::Draft;
-use super::expr::Span;
+use super::expr::{Op, Span};
 use super::model::{Format, Graph, Kind, Place};
 
 /// Decisions in a row that may lead to no test before enumeration gives up.
@@ -220,14 +220,18 @@ impl Walk<'_> {
         let (of, reach) = (&format.vars[var], format.reach(var, &draft.slots));
         let mut limits = draft.limits(var);
         let mut rest: u64 = shape.iter().map(|(_, length)| *length as u64).sum();
-        let mut lists = Vec::new();
+        let (mut lists, domain) = (Vec::new(), draft.slots[var]);
+        let mut total = format.own_sum(var).map_or(Span::ALL, |sum| draft.slots[sum]);
         for (row, length) in shape {
             let mut unused: Vec<i64> =
                 (1..=length as i64).filter(|_| of.is_permutation()).collect();
             let mut list: Vec<i64> = Vec::new();
             for at in 0..length {
                 rest -= 1;
-                let mut span = limits.span(&draft.values, Place::in_list(row, at));
+                let others = Op::Mul.span(domain, Span::point(rest));
+                let mut span = limits
+                    .span(&draft.values, Place::in_list(row, at))
+                    .meet(Op::Sub.span(total, others));
                 if let Some(previous) = list.last().filter(|_| of.sorted.is_some()) {
                     span.lo = span.lo.max((*previous).into());
                 }
@@ -242,6 +246,7 @@ impl Walk<'_> {
                 let number = limits.nearest(span.meet(Span::point(number)), number)?;
                 (of.distinct.is_none() || !list.contains(&number)).then_some(())?;
                 list.push(number);
+                total = Op::Sub.span(total, Span::point(number));
             }
             lists.push(list);
         }

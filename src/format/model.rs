@@ -205,6 +205,11 @@ impl Format {
         self.vars.len() + 2 + sum
     }
 
+    /// The slot of the plain sum of a variable, if a constraint names it.
+    pub(super) fn own_sum(&self, var: usize) -> Option<usize> {
+        self.sums.iter().position(|sum| sum.term == Expr::Slot(var)).map(|sum| self.sum_slot(sum))
+    }
+
     /// Whether the slot belongs to the whole file: the number of tests, or a sum.
     pub(super) fn is_file_slot(&self, slot: usize) -> bool {
         slot >= self.vars.len() && slot != self.index_slot()

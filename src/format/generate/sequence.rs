@@ -4,7 +4,7 @@ use foldhash::{HashSet, HashSetExt};
 
 use super::numbers::Numbers;
 use crate::format::draft::Draft;
-use crate::format::expr::{Expr, HUGE, Span};
+use crate::format::expr::{HUGE, Span};
 use crate::format::model::Place;
 
 /// A number, with the range that it may still move in.
@@ -63,15 +63,10 @@ pub(in crate::format) fn numbers_near(
             }
         }
     }
-    let own_sum = format
-        .sums
-        .iter()
-        .position(|sum| sum.term == Expr::Slot(var))
-        .map(|sum| format.sum_slot(sum));
     if let Some(most) = most {
         fit(&mut entries, Span::new(-HUGE, most));
     }
-    if let Some(slot) = own_sum {
+    if let Some(slot) = format.own_sum(var) {
         let total = fit(&mut entries, draft.slots[slot]);
         draft.restrict(slot, Span::point(total));
     }
