@@ -1,6 +1,7 @@
 //! Arguments in, exit status out. One file for each command.
 
 mod bench;
+mod explain;
 mod flags;
 mod generate;
 mod new;
@@ -9,6 +10,7 @@ mod runs;
 mod shrink;
 mod solve;
 mod stress;
+mod table;
 mod target;
 mod validate;
 
@@ -56,6 +58,8 @@ enum Command {
     Bench(bench::Bench),
     Gen(generate::Gen),
     Validate(validate::Validate),
+    Explain(explain::Explain),
+    Table(table::Table),
     New(new::New),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(counterplay completions bash)")]
@@ -135,6 +139,8 @@ fn run(command: Command, as_json: bool) -> Result<Exit, Error> {
         Command::Bench(bench) => bench.run(as_json),
         Command::Gen(generate) => generate.run(as_json),
         Command::Validate(validate) => validate.run(as_json),
+        Command::Explain(explain) => explain.run(as_json),
+        Command::Table(table) => table.run(as_json),
         Command::New(new) => new.run(as_json),
         Command::Completions { shell } => {
             let mut script = Vec::new();

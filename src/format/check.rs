@@ -170,7 +170,7 @@ impl Format {
     }
 
     /// Whether every value has the kind, the length and the letters that the format gives it.
-    fn has_shape(&self, values: &[Value]) -> bool {
+    pub(super) fn has_shape(&self, values: &[Value]) -> bool {
         let fits = |(index, var): (usize, &Var)| {
             let is = |length: Option<&Expr>, row, found| {
                 length

@@ -48,6 +48,7 @@ pub struct Exhaustive {
     /// Whether there is a constraint that only [`Oracle::valid`] knows.
     pub has_valid: bool,
     pub is_game: bool,
+    pub winners: super::Winners,
 }
 
 /// How outputs and inputs are checked. A flag overrides the problem file's key.
@@ -119,8 +120,12 @@ impl Problem {
         let show = |error: &FormatError| error.to_string();
         let (stated, format, warnings) =
             formats(builtin.input, builtin.constraints, filters, &show)?;
-        let search =
-            Exhaustive { start: Box::new(builtin.reference), has_valid: false, is_game: true };
+        let search = Exhaustive {
+            start: Box::new(builtin.reference),
+            has_valid: false,
+            is_game: true,
+            winners: Default::default(),
+        };
         Ok(Problem {
             name: builtin.name.to_owned(),
             format,

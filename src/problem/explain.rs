@@ -265,12 +265,16 @@ impl<G: Game> Narrator<'_, G> {
             let mut seen = HashSet::new();
             seen.extend(best.iter().filter(|best| best.0 == at).map(|best| best.1.clone()));
             for step in self.moves(part)?.into_iter().filter(|step| seen.insert(step.clone())) {
-                if shown.len() < MOVES_SHOWN { shown.push((at, step)) } else { more += 1 }
+                if shown.len() < 3 * MOVES_SHOWN { shown.push((at, step)) } else { more += 1 }
             }
         }
         out.more_moves = more;
         for step in shown {
-            match optional(self.first_move(parts.to_vec(), &step, out.score.is_some()))? {
+            let room = out.moves.len() < MOVES_SHOWN;
+            let first = room.then(|| self.first_move(parts.to_vec(), &step, out.score.is_some()));
+            match optional(first.transpose())?.flatten() {
+                // Sums that differ only in finished parts look the same.
+                Some(first) if out.moves.contains(&first) => {}
                 Some(first) => out.moves.push(first),
                 None => out.more_moves += 1,
             }

@@ -106,6 +106,7 @@ fn search(
         start: Box::new(move || rules.oracle()),
         has_valid,
         is_game,
+        winners: super::Winners::new(winners),
     }))
 }
 

@@ -1,6 +1,7 @@
 //! Terminal text, JSON, JUnit and pictures: the only code that prints.
 
 pub mod bench;
+pub mod explanation;
 pub mod finding;
 pub mod json;
 pub mod junit;
@@ -8,6 +9,7 @@ pub mod list;
 pub mod out;
 pub mod progress;
 pub mod run;
+pub mod table;
 
 use std::ffi::OsStr;
 

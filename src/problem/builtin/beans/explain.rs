@@ -114,11 +114,7 @@ impl<'a> Play<'a> {
             _ => "left",
         };
         let [from, to] = [from.at, to.at].map(|at| format!("({},{})", at.row + 1, at.column + 1));
-        let text = format!("bean {} {direction}, {from} → {to}", index + 1);
-        match self.picture() {
-            Some(picture) => format!("{text}: {picture}"),
-            None => text,
-        }
+        format!("bean {} {direction}, {from} → {to}", index + 1)
     }
 
     fn picture(&self) -> Option<String> {
@@ -169,7 +165,9 @@ impl<'a> Play<'a> {
                 out.ending = Ending::NoMove;
                 break;
             };
-            excerpt.push(self.make(step));
+            let mut text = self.make(step);
+            text.extend(self.picture().map(|picture| format!(": {picture}")));
+            excerpt.push(text);
             if self.walks.work > MOST_STEPS {
                 break;
             }
