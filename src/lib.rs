@@ -30,7 +30,7 @@ pub mod internal {
         pub use crate::game::*;
     }
     pub mod harness {
-        pub use crate::harness::{Differential, Fuzzed};
+        pub use crate::harness::{Differential, Fuzzed, table};
     }
     pub mod problem {
         pub use crate::problem::*;

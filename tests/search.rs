@@ -150,6 +150,17 @@ fn known_results_cost_nothing_until_they_are_cleared() {
 }
 
 #[test]
+fn a_small_budget_does_not_wander_through_what_a_large_one_left_unsolved() {
+    let mut search = countdown();
+    search.set_budget(Budget::of_moves(1000));
+    assert!(search.outcome(&u64::MAX).is_err());
+    search.set_budget(Budget::of_moves(10));
+    assert_eq!(search.outcome(&u64::MAX), Err(OverBudget::Moves(10).into()));
+    assert!(search.grundy(&u64::MAX).is_err() && search.length(&u64::MAX).is_err());
+    assert_eq!(search.work(), 1000);
+}
+
+#[test]
 fn old_results_make_room_for_a_question_that_fits_alone() {
     let mut search = Search::new(rules(|&(pile, n): &(u32, u32), moves| {
         (0..n.min(1)).try_for_each(|_| moves.to((pile, n - 1)))

@@ -76,7 +76,10 @@ fn json_has_the_rows_and_the_period_in_terms_of_the_variable() {
     assert_eq!(table["values"][0], json!({"n": 0, "a": 1, "b": 1, "value": "Bob"}));
     assert_eq!((&table["period"], &table["preperiod"]), (&json!(2), &json!(0)));
     let table = parsed(&run("table board n=0..40 --json", ""));
-    assert_eq!(table["values"][0], json!({"n": 0, "value": null, "missing": "outside the constraints"}));
+    assert_eq!(
+        table["values"][0],
+        json!({"n": 0, "value": null, "missing": "outside the constraints"})
+    );
     assert_eq!((&table["period"], &table["preperiod"]), (&json!(1), &json!(5)));
     let table = parsed(&run("table balls n=7 a=2 b=9 --value grundy --json", ""));
     assert_eq!((&table["values"][0]["value"], &table["period"]), (&json!(3), &Value::Null));
@@ -86,7 +89,10 @@ fn json_has_the_rows_and_the_period_in_terms_of_the_variable() {
 fn csv_has_the_names_in_the_order_given() {
     let expected = "b,a,n,value\n1,1,3,WIN\n1,2,3,outside the constraints\n2,1,3,LOSE\n2,2,3,WIN\n";
     assert_eq!(run("table balls b=1..2 a=1..2 n=3 --value outcome --csv", "").out, expected);
-    assert_eq!(run("table beans h=2 w=3 g=B.#/#.. --csv", "").out, "h,w,g,value\n2,3,B.#/#..,Alice\n");
+    assert_eq!(
+        run("table beans h=2 w=3 g=B.#/#.. --csv", "").out,
+        "h,w,g,value\n2,3,B.#/#..,Alice\n"
+    );
 }
 
 #[test]
@@ -126,9 +132,21 @@ fn a_program_is_judged_cell_by_cell() {
     let ran = run_in(folder.path(), "table balls mine.py n=0..16 a=1 b=2 --json", "");
     let table = parsed(&ran);
     let wrong = table["values"].as_array().unwrap().iter();
-    let wrong = wrong.filter_map(|row| Some(format!("{}{}", row["n"], &row["wrong"].as_str()?[..2])));
+    let wrong =
+        wrong.filter_map(|row| Some(format!("{}{}", row["n"], &row["wrong"].as_str()?[..2])));
     assert_eq!(wrong.collect::<Vec<_>>(), ["3WA", "5RE", "6WA", "9WA", "12WA", "15WA"]);
     assert_eq!((ran.status, &table["status"]), (1, &json!("failed")));
+}
+
+#[test]
+fn a_reference_program_fills_a_table_too() {
+    let folder = tempfile::tempdir().unwrap();
+    let toml = "reference = 'square.py'\ninput = 'n'\nconstraints = ['-9 <= n <= 9']\n";
+    std::fs::write(folder.path().join("problem.toml"), toml).unwrap();
+    std::fs::write(folder.path().join("square.py"), "print(int(input()) ** 2)\n").unwrap();
+    let table = |flags| run_in(folder.path(), &format!("table . n=-2..0 {flags}"), "");
+    assert_eq!(table("--csv").out, "n,value\n-2,4\n-1,1\n0,0\n");
+    assert_eq!(table("--value grundy").status, 2);
 }
 
 #[test]
@@ -201,9 +219,9 @@ fn explain_takes_the_first_ten_tests_or_the_one_picked() {
 mod problem_files {
     use super::*;
 
-    fn problem(keys: &str, rules: &str) -> tempfile::TempDir {
+    fn problem(rules: &str) -> tempfile::TempDir {
         let folder = tempfile::tempdir().unwrap();
-        let toml = format!("rules = 'rules.star'\ninput = 'x y'\nconstraints = ['0 <= x, y <= 99']\n{keys}");
+        let toml = "rules = 'rules.star'\ninput = 'x y'\nconstraints = ['0 <= x, y <= 99']\n";
         std::fs::write(folder.path().join("problem.toml"), toml).unwrap();
         std::fs::write(folder.path().join("rules.star"), rules).unwrap();
         folder
@@ -218,15 +236,18 @@ def moves(pile):
 
     #[test]
     fn a_rule_can_combine_two_variables_and_valid_marks_cells() {
-        let folder = problem("", &format!("{NIM}def valid(case):\n    return case.x != 1\n"));
+        let folder = problem(&format!("{NIM}def valid(case):\n    return case.x != 1\n"));
         let out = run_in(folder.path(), "table . x=0..9 y=0..9", "").out;
-        assert!(out.contains("exactly when (x - y) = 0") && out.contains("10 cells outside"), "{out}");
+        assert!(
+            out.contains("exactly when (x - y) = 0") && out.contains("10 cells outside"),
+            "{out}"
+        );
     }
 
     #[test]
     fn text_from_the_rules_stays_text_everywhere() {
         let rules = "def answer(case):\n    return ['=1+2', '<b>&\"\\x1b[2J', '-5'][case.x]\n";
-        let folder = problem("", rules);
+        let folder = problem(rules);
         let table = |flags| run_in(folder.path(), &format!("table . x=0..2 y=0 {flags}"), "");
         let expected = "x,y,value\n0,0,'=1+2\n1,0,\"<b>&\"\"\\x1b[2J\"\n2,0,-5\n";
         assert_eq!(table("--csv").out, expected);
@@ -235,6 +256,13 @@ def moves(pile):
         let svg = std::fs::read_to_string(folder.path().join("map.svg")).unwrap();
         assert!(svg.contains(">&lt;b&gt;&amp;\"\\x1b[2J<"));
         assert_eq!(run_in(folder.path(), "explain .", "0 0").status, 2);
+    }
+
+    #[test]
+    fn a_cell_that_is_over_budget_is_marked_and_rules_out_a_rule() {
+        let rules = "def answer(case):\n    return len([n for n in range(1 << 30)]) if case.x == 2 else 'Bob'\n";
+        let out = run_in(problem(rules).path(), "table . x=0..4 y=0", "").out;
+        assert!(out.contains("# # ? # #") && !out.contains("In this table"), "{out}");
     }
 
     #[test]

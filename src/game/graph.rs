@@ -77,6 +77,8 @@ pub(super) struct Graph<S> {
     pub work: Work,
     /// The value of `work` when the budget began.
     pub start: Work,
+    /// The moves that this question has followed, new or not.
+    pub walked: u64,
 }
 
 impl<S: Clone + Eq + Hash> Graph<S> {
@@ -95,6 +97,7 @@ impl<S: Clone + Eq + Hash> Graph<S> {
             budget,
             work: Work::default(),
             start: Work::default(),
+            walked: 0,
         }
     }
 
@@ -240,6 +243,17 @@ impl<S: Clone + Eq + Hash> Graph<S> {
         let node = self.node_mut(id);
         (node.first, node.count, node.kind) = (first as u32, count, kind.unwrap_or(Kind::NoMove));
         Ok(node.kind)
+    }
+
+    /// Charges for following a position's moves. Else a question with a small budget could wander
+    /// through all that a large one left unsolved. No question follows a move more than twice, so
+    /// this never stops one that a fresh search would answer.
+    pub fn walk_from(&mut self, id: Id) -> Result<(), OverBudget> {
+        self.walked += u64::from(self.node(id).count);
+        match self.walked / 2 <= self.budget.moves {
+            true => Ok(()),
+            false => Err(OverBudget::Moves(self.budget.moves)),
+        }
     }
 
     /// Forgets the edges of the position that was expanded last.

@@ -75,6 +75,7 @@ impl<G: Game> Search<G> {
         if self.graph.node(id).outcome.is_some() || self.settle(id) {
             return Ok(());
         }
+        self.graph.walk_from(id)?;
         let start = walk.untried.len();
         for edge in self.graph.node(id).span() {
             let next = self.graph.edges[edge];

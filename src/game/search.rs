@@ -191,7 +191,8 @@ impl<G: Game> Search<G> {
             if !self.shared {
                 self.graph.start = self.graph.work;
             }
-            let crowded = self.positions() > 0;
+            self.graph.walked = 0;
+            let crowded = self.memory() > self.graph.budget.memory / 16;
             let id = self.graph.intern(state).map_err(SearchError::from);
             match id.and_then(|id| question(self, id)) {
                 Err(SearchError::OverBudget(OverBudget::Memory(_))) if crowded => {

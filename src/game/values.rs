@@ -124,6 +124,7 @@ impl<G: Game> Search<G> {
                 }
                 let borrowed = self.graph.node(id).kind == Kind::Unexpanded;
                 self.expand(id)?;
+                self.graph.walk_from(id)?;
                 self.graph.node_mut(id).marks |= ON_PATH;
                 path.push(Frame { id, done: 0, borrowed });
             }
@@ -183,6 +184,7 @@ impl<G: Game> Search<G> {
         let mut done = 0;
         while let Some(&id) = found.get(done) {
             self.expand(id)?;
+            self.graph.walk_from(id)?;
             let next = self.graph.next(id).iter();
             found.extend(next.filter(|&&next| !known(self, next) && seen.insert(next)));
             done += 1;

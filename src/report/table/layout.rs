@@ -102,7 +102,7 @@ const KINDS: [u32; SHADES] =
     [0x08306B, 0xE8EDF2, 0xE69F00, 0x56B4E9, 0x009E73, 0xF0E442, 0xCC79A7, 0x0072B2];
 /// Blues that differ in lightness, so that they keep their order for every reader.
 const ORDERED: [u32; SHADES] =
-    [0x08306B, 0x1C5A9E, 0x3A7FBC, 0x5FA0CF, 0x8BBDDF, 0xB2D3EA, 0xD2E4F3, 0xEDF4FB];
+    [0xEDF4FB, 0xD2E4F3, 0xB2D3EA, 0x8BBDDF, 0x5FA0CF, 0x3A7FBC, 0x1C5A9E, 0x08306B];
 
 pub struct Legend<'a> {
     pub classes: Vec<Class>,
@@ -132,7 +132,7 @@ impl<'a> Legend<'a> {
         self.class_of.len() > SHADES
     }
 
-    /// Bands with equally many distinct values. A Grundy value of 0 has a band to itself.
+    /// Bands with equally many distinct values. A Grundy value of 0 is as dark as a loss.
     fn of_numbers(mut numbers: Vec<(i128, &'a str)>, zero_apart: bool) -> Self {
         numbers.sort_unstable();
         let apart = usize::from(zero_apart && numbers.first().is_some_and(|least| least.0 == 0));
@@ -143,7 +143,10 @@ impl<'a> Legend<'a> {
         for (at, band) in bands.iter().enumerate() {
             let (low, high) = (band[0].0, band[band.len() - 1].0);
             let label = if low == high { low.to_string() } else { format!("{low} to {high}") };
-            let shade = ORDERED[at * (SHADES - 1) / (bands.len() - 1).max(1)];
+            let shade = match at.checked_sub(apart) {
+                Some(at) => ORDERED[at * (SHADES - apart - 1) / (bands.len() - apart - 1).max(1)],
+                None => ORDERED[SHADES - 1],
+            };
             let symbol = match label.as_bytes() {
                 [digit] => char::from(*digit),
                 _ => char::from(b'a' + at as u8),
