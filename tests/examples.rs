@@ -7,9 +7,6 @@ use std::path::{Path, PathBuf};
 use assert_cmd::Command;
 use serde_json::Value;
 
-/// Wrong only on large lost positions, which no generator reaches without knowing the solution.
-const BEYOND_THE_SEARCH: &str = "wythoff/wrong/double-precision.cpp";
-
 fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("examples")
 }
@@ -57,9 +54,6 @@ fn every_right_solution_passes_its_sample_and_a_search() {
 fn every_wrong_solution_is_caught_for_the_reason_that_it_gives() {
     for example in examples() {
         for wrong in entries(&example.join("wrong")) {
-            if wrong.ends_with(BEYOND_THE_SEARCH) {
-                continue;
-            }
             let source = fs::read_to_string(&wrong).unwrap();
             let slip = source.split(':').next().unwrap().trim_start_matches(['/', '#', ' ']);
             // A short limit only saves waiting for those that hang.
@@ -76,14 +70,4 @@ fn every_wrong_solution_is_caught_for_the_reason_that_it_gives() {
             assert!(status == 1 && verdicts.contains(&verdict), "{wrong:?}: {verdict}, {status}");
         }
     }
-}
-
-#[test]
-fn the_solution_beyond_the_search_is_refuted_by_a_large_lost_position() {
-    let input = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&input, "1\n161803398874989489 261803398874989492\n").unwrap();
-    let flags = ["--input", input.path().to_str().unwrap(), "--no-corpus", "--shrink-time", "1ms"];
-    let (status, report) =
-        run("shrink", &root().join("wythoff"), &root().join(BEYOND_THE_SEARCH), &flags);
-    assert_eq!((status, report["finding"]["expected"].as_str()), (1, Some("Bob\n")));
 }

@@ -70,7 +70,7 @@ pub struct JudgingFlags {
     #[command(flatten)]
     validator: ValidatorFlags,
     /// A brute force to take the right answers from
-    #[arg(long = "ref", value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
+    #[arg(long = "ref", alias = "brute", alias = "reference", value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
     pub reference: Option<OsString>,
     /// Build a C or C++ subject with ASan, UBSan and checked containers
     #[arg(long)]

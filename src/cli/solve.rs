@@ -9,7 +9,7 @@ use serde_json::json;
 use super::flags::Filters;
 use super::{Exit, target};
 use crate::game::Budget;
-use crate::harness::{Error, Judge, Options, Ruling, Setup, Source, Subject};
+use crate::harness::{Error, Judge, Options, Ruling, Setup, Source, Subject, mapped};
 use crate::problem::builtin;
 use crate::program::Start;
 use crate::report::{json, out};
@@ -49,11 +49,9 @@ impl Solve {
         let shortcut = builtin
             .and_then(|builtin| builtin.solve_clean)
             .filter(|_| solver == "fast" && self.filters.filters.is_empty());
-        let early = shortcut.map(|_| Source::read(self.file.as_deref())).transpose()?;
-        if let Some(winner) =
-            shortcut.zip(early.as_ref()).and_then(|(solve, source)| solve(&source.bytes))
-        {
-            return Ok(format!("{winner}\n").into_bytes());
+        let by_shortcut = |bytes: &[u8]| Some(format!("{}\n", shortcut?(bytes)?).into_bytes());
+        if let Some(answer) = shortcut.and_then(|_| by_shortcut(&mapped(self.file.as_deref())?)) {
+            return Ok(answer);
         }
         let mut problem = target::open(&self.problem, &self.filters)?;
         let by_reference = solver == "reference";
@@ -62,7 +60,11 @@ impl Solve {
             if by_reference { Subject::Nobody } else { Subject::Named(solver.to_owned()) };
         let setup = Setup::new(Some(&problem), &Options { subject, ..Options::default() })?;
         let mut judge = Judge::new(&setup);
-        let input = judge.admit(&early.map_or_else(|| Source::read(self.file.as_deref()), Ok)?)?;
+        let source = Source::read(self.file.as_deref())?;
+        if let Some(answer) = by_shortcut(&source.bytes) {
+            return Ok(answer);
+        }
+        let input = judge.admit(&source)?;
         if !by_reference {
             return judge.answer(&input);
         }

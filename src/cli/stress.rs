@@ -30,7 +30,7 @@ pub struct Stress {
     #[command(flatten)]
     target: Target,
     /// A program that prints an input; it gets a seed as its last argument, or for {seed}
-    #[arg(long = "gen", value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
+    #[arg(long = "gen", alias = "generator", value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
     generator: Option<OsString>,
     /// Fix the run [default: drawn and printed]
     #[arg(long, value_name = "N")]

@@ -249,6 +249,11 @@ impl Format {
         usize::try_from(self.domains[self.tests_slot()].hi).unwrap_or(usize::MAX)
     }
 
+    /// Whether the value with this index in a [`Case`] decides how much input there is.
+    pub fn is_length(&self, var: usize) -> bool {
+        self.vars[var].is_length
+    }
+
     /// Whether the value with this index in a [`Case`] is one integer.
     pub fn is_integer(&self, var: usize) -> bool {
         matches!(self.vars[var].kind, Kind::Int) && self.vars[var].repeat.is_none()

@@ -56,12 +56,8 @@ impl<'a> Pack<'a> {
     }
 
     /// A valid input that starts with the tests added, or none if there were none.
-    pub fn finish(mut self) -> Option<Vec<Case>> {
-        self.cases.first()?;
-        while self.cases.len() < self.format.least_tests() {
-            self.cases.push(self.format.filler.clone()?);
-        }
-        Some(self.cases)
+    pub fn finish(self) -> Option<Vec<Case>> {
+        self.format.padded(self.cases)
     }
 }
 
@@ -70,11 +66,16 @@ impl Format {
         self.domains[self.tests_slot()].lo.clamp(1, MAX_TESTS as i128) as usize
     }
 
-    /// A valid input of these valid tests, followed by small ones if the format demands more.
-    pub fn file_of(&self, mut cases: Vec<Case>) -> Option<Vec<Case>> {
+    fn padded(&self, mut cases: Vec<Case>) -> Option<Vec<Case>> {
+        cases.first()?;
         while cases.len() < self.least_tests() {
             cases.push(self.filler.clone()?);
         }
-        self.allows_totals(&cases).then_some(cases)
+        Some(cases)
+    }
+
+    /// A valid input of one or more valid tests, followed by small ones if the format demands more.
+    pub fn file_of(&self, cases: Vec<Case>) -> Option<Vec<Case>> {
+        self.padded(cases).filter(|cases| self.allows_totals(cases))
     }
 }

@@ -76,7 +76,7 @@ impl<G: Game> Search<G> {
     pub(super) fn find_score(&mut self, root: Id) -> Result<i64, SearchError> {
         self.children_first(
             root,
-            "a position can repeat, so the game has no score",
+            "a position can repeat, so the game has no score; keep a count of moves in the state",
             |search, id| search.scores.get(id as usize).is_some_and(Option::is_some),
             |search, id| {
                 let score = search.best_scoring(id)?.map_or(0, |(score, _)| score);

@@ -4,25 +4,21 @@ use std::collections::VecDeque;
 
 use super::reach::{Price, Reach};
 use super::seen::Seen;
-use super::steer::Steering;
-use super::{Error, Input, Judge, Setup};
+use super::{Error, Expected, Input, Judge, Setup};
 use crate::format::{Aim, Case, Choices, Enumeration, Format, Pack, Scale, Seeded, Shape, Size};
 use crate::game::Budget;
 use crate::problem::Problem;
 use crate::problem::builtin::Builtin;
 
 /// Costs are estimates in about microseconds. They share a run's time among its phases.
-const FILE_COST: u64 = 150;
-const TEST_COST: u64 = 3;
+pub(super) const FILE_COST: u64 = 150;
+pub(super) const TEST_COST: u64 = 3;
 /// No drawn file is meant to keep a thread for longer.
 const PACK_COST: u64 = 30_000;
 /// The most that the reference is asked to spend on a file at maximum size.
 const SHAPE_COST: u64 = 1_000_000;
 /// How many enumerated tests in a row may be out of reach before the rest are taken to be.
 const SMALL_PATIENCE: usize = 2000;
-
-/// Small files, since each one breeds from those before it.
-const STEERED_TESTS: usize = 128;
 
 /// One file of a run.
 pub(super) struct Drawn {
@@ -31,12 +27,14 @@ pub(super) struct Drawn {
     pub fresh: Vec<bool>,
     /// What the reference may spend on each test, if it is to be asked.
     pub budget: Option<Budget>,
+    /// The answer, where drawing the file has already shown it.
+    pub expected: Option<Expected>,
 }
 
 pub(super) struct Drawer<'a> {
-    judge: Judge<'a>,
+    pub judge: Judge<'a>,
     problem: &'a Problem,
-    seed: u64,
+    pub seed: u64,
     /// `None` until the first tests are past: a quick finding should not wait for the probe.
     reach: Option<Reach>,
     seen: Seen,
@@ -45,7 +43,6 @@ pub(super) struct Drawer<'a> {
     held: [VecDeque<Case>; 2],
     skipped_small: bool,
     shapes: Vec<Shape>,
-    steering: Steering,
     /// The estimated cost of all that has been drawn.
     pub spent: u64,
 }
@@ -64,12 +61,11 @@ impl<'a> Drawer<'a> {
             held,
             skipped_small: false,
             shapes,
-            steering: Steering::default(),
             spent: 0,
         }
     }
 
-    fn format(&self) -> &'a Format {
+    pub fn format(&self) -> &'a Format {
         &self.problem.format
     }
 
@@ -85,11 +81,11 @@ impl<'a> Drawer<'a> {
         Ok(())
     }
 
-    fn credit(&self) -> u64 {
+    pub fn credit(&self) -> u64 {
         1_000_000 + 8 * self.spent
     }
 
-    fn price(&self, case: &Case, credit: u64) -> Option<Price> {
+    pub fn price(&self, case: &Case, credit: u64) -> Option<Price> {
         match (self.builtin(), &self.reach) {
             (Some(builtin), _) => (builtin.affordable)(case)
                 .then(|| Price { cost: case.bulk() / 4, budget: Budget::default() }),
@@ -102,7 +98,7 @@ impl<'a> Drawer<'a> {
         self.reach.as_ref().is_none_or(|reach| reach.price(size, self.credit()).is_some())
     }
 
-    fn has_trusted(&self) -> bool {
+    pub fn has_trusted(&self) -> bool {
         self.judge.setup.trusted.is_some()
     }
 
@@ -187,7 +183,7 @@ impl<'a> Drawer<'a> {
         pack.finish().map_or(Ok(None), |cases| self.seal(cases, self.credit(), repeats))
     }
 
-    fn test(
+    pub fn test(
         &self,
         pack: &Pack,
         scale: Scale,
@@ -207,58 +203,6 @@ impl<'a> Drawer<'a> {
             }
         }
         Some(case)
-    }
-
-    /// File `index` of the steered phase; `None` if the problem has no rare answer. The candidates
-    /// are answered here, in order, so that what is learnt from them is the same in every run.
-    pub fn steered(&mut self, index: u64, most: usize) -> Result<Option<Option<Drawn>>, Error> {
-        if self.steering.is_useless() {
-            return Ok(None);
-        }
-        let format = self.format();
-        let choices: &mut dyn Choices = &mut Seeded::new(self.seed, 4, index);
-        let (mut pack, mut budget) = (Pack::new(format), None);
-        for _ in 0..most.min(format.most_tests()).min(STEERED_TESTS) {
-            // The least tests are surveyed too, since rare answers are commonest there.
-            let candidate = match self.steering.surveyed().map(|done| done + pack.cases().len()) {
-                Some(done) if done % 2 == 0 => format.enumerate().nth(choices.below(1 + done)),
-                Some(_) => {
-                    self.test(&pack, choices.pick(&[Scale::Small, Scale::Medium]), index, choices)
-                }
-                None => self.steering.child(format, choices),
-            };
-            self.spent += TEST_COST;
-            let Some(case) = candidate else { continue };
-            let price = self.price(&case, self.credit()).filter(|_| !self.has_trusted());
-            self.spent += case.bulk() / 16 + price.map_or(0, |price| price.cost);
-            if (price.is_some() || self.has_trusted()) && pack.add(case).is_ok() {
-                budget = budget
-                    .into_iter()
-                    .chain(price.map(|price| price.budget))
-                    .max_by_key(|budget: &Budget| budget.moves);
-            }
-        }
-        let Some(cases) = pack.finish().map_or(Ok(None), |cases| self.admissible(cases))? else {
-            return Ok(Some(None));
-        };
-        self.spent += FILE_COST;
-        let input = Input::new(format, cases);
-        let Some(expected) = self.judge.rule(&input, budget, self.judge.setup.start())?.known()
-        else {
-            return Ok(Some(None));
-        };
-        if expected.answers().count() != input.cases.len() {
-            self.steering.give_up();
-        }
-        let mut kept = Vec::new();
-        for (case, answer) in input.cases.iter().zip(expected.answers()) {
-            // Near misses are as telling as hits, and far more plentiful.
-            if self.steering.learn(format, case, answer, choices) || choices.one_in(4) {
-                kept.push(case.clone());
-            }
-        }
-        let kept = Some(kept).filter(|kept| !kept.is_empty()).and_then(|kept| format.file_of(kept));
-        kept.map_or(Ok(None), |cases| self.seal(cases, self.credit(), false)).map(Some)
     }
 
     fn own_shapes(&self) -> &'static [crate::problem::builtin::Shape] {
@@ -311,7 +255,7 @@ impl<'a> Drawer<'a> {
     }
 
     /// Drops the tests that `valid` or the validator rejects.
-    fn admissible(&mut self, cases: Vec<Case>) -> Result<Option<Vec<Case>>, Error> {
+    pub fn admissible(&mut self, cases: Vec<Case>) -> Result<Option<Vec<Case>>, Error> {
         let format = self.format();
         if !self.judge.has_hidden_constraints() {
             return Ok(Some(cases));
@@ -320,13 +264,12 @@ impl<'a> Drawer<'a> {
         let mut valid = self.judge.valid_tests(&cases)?.into_iter();
         let mut cases: Vec<Case> =
             cases.into_iter().filter(|_| valid.next() == Some(true)).collect();
-        let mut accepts =
-            |cases: &[Case]| match format.file_of(cases.to_vec()).filter(|_| !cases.is_empty()) {
-                Some(file) => {
-                    Ok::<_, Error>(self.judge.objection(&Input::new(format, file))?.is_none())
-                }
-                None => Ok(false),
-            };
+        let mut accepts = |cases: &[Case]| match format.file_of(cases.to_vec()) {
+            Some(file) => {
+                Ok::<_, Error>(self.judge.objection(&Input::new(format, file))?.is_none())
+            }
+            None => Ok(false),
+        };
         if !accepts(&cases)? {
             // A validator speaks of a whole file, so it has to be asked about each test.
             self.skipped_small |= cases.len() > 64;
@@ -336,42 +279,34 @@ impl<'a> Drawer<'a> {
             }
             cases = if accepts(&kept)? { kept } else { Vec::new() };
         }
-        Ok(Some(cases).filter(|cases| !cases.is_empty()).and_then(|cases| format.file_of(cases)))
+        Ok(format.file_of(cases))
     }
 
-    /// Chooses the judge and marks the tests as had. `None` if there is nothing new, unless `repeats`.
-    fn seal(
+    /// Drops what is invalid and chooses the judge. `None` if there is nothing new, unless `repeats`.
+    pub fn seal(
         &mut self,
         cases: Vec<Case>,
         credit: u64,
         repeats: bool,
     ) -> Result<Option<Drawn>, Error> {
         let Some(cases) = self.admissible(cases)? else { return Ok(None) };
-        let mut total = Some(Price { cost: 0, budget: Budget::of_moves(0) });
-        for case in &cases {
-            total = total.and_then(|total| {
-                let price = self.price(case, credit)?;
-                let budget = if price.budget.moves > total.budget.moves {
-                    price.budget
-                } else {
-                    total.budget
-                };
-                Some(Price { cost: total.cost + price.cost, budget })
-            });
-        }
-        let total = total.filter(|total| {
-            total.cost
-                <= if self.has_trusted() && cases.len() > 1 { 2 * PACK_COST } else { SHAPE_COST }
-        });
+        let most = if self.has_trusted() && cases.len() > 1 { 2 * PACK_COST } else { SHAPE_COST };
+        let prices = cases.iter().map(|case| self.price(case, credit));
+        let total = prices.reduce(|total, price| Some(total?.and(price?))).flatten();
+        Ok(self.mark(cases, total.filter(|total| total.cost <= most), repeats))
+    }
+
+    /// Marks valid tests as had. `price` is the reference's for all of them, if it is to judge.
+    pub fn mark(&mut self, cases: Vec<Case>, price: Option<Price>, repeats: bool) -> Option<Drawn> {
         let fresh: Vec<bool> = cases
             .iter()
-            .map(|case| self.seen.insert(self.fingerprint(case, total.is_some())))
+            .map(|case| self.seen.insert(self.fingerprint(case, price.is_some())))
             .collect();
         self.spent += cases.iter().map(|case| TEST_COST + case.bulk() / 32).sum::<u64>();
         if !repeats && !fresh.contains(&true) {
-            return Ok(None);
+            return None;
         }
-        self.spent += FILE_COST + total.map_or(0, |total| total.cost);
-        Ok(Some(Drawn { cases, fresh, budget: total.map(|total| total.budget) }))
+        self.spent += FILE_COST + price.map_or(0, |price| price.cost);
+        Some(Drawn { cases, fresh, budget: price.map(|price| price.budget), expected: None })
     }
 }

@@ -136,7 +136,7 @@ impl<'a> Judge<'a> {
     fn effort(&mut self, format: &'a Format) -> Result<usize, Error> {
         let setup = self.setup;
         if let Some(Solution::Solver(_)) = setup.subject {
-            return Ok(20_000);
+            return Ok(50_000);
         }
         if let Some(cases) = format.enumerate().next().and_then(|least| format.file_of(vec![least]))
         {

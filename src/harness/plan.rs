@@ -7,6 +7,7 @@
 use std::str::FromStr;
 
 use super::draw::{Drawer, Drawn};
+use super::steer::Steering;
 use super::{Error, Setup};
 use crate::format::Scale;
 use crate::problem::Problem;
@@ -87,6 +88,7 @@ struct Stream {
 
 pub(super) struct Plan<'a> {
     drawer: Drawer<'a>,
+    steering: Steering,
     streams: Vec<Stream>,
     shard: Shard,
     budget: Option<u64>,
@@ -122,7 +124,17 @@ impl<'a> Plan<'a> {
         let drawer = Drawer::new(setup, problem, seed);
         let (shapes, multi_test) =
             (drawer.shape_names().len() as u64, problem.format.most_tests() > 1);
-        Plan { drawer, streams, shard, budget, shapes, multi_test, reordered: 0, planned: 0 }
+        Plan {
+            drawer,
+            steering: Steering::default(),
+            streams,
+            shard,
+            budget,
+            shapes,
+            multi_test,
+            reordered: 0,
+            planned: 0,
+        }
     }
 
     pub fn is_exhausted(&self) -> bool {
@@ -191,7 +203,7 @@ impl<'a> Plan<'a> {
             Phase::Random => Some(self.drawer.random(Scale::Small, index, most, false)?),
             Phase::Medium => Some(self.drawer.random(Scale::Medium, index, most, false)?),
             Phase::Maximum => Some(self.drawer.random(Scale::Large, index, most, false)?),
-            Phase::Steered => self.drawer.steered(index, most)?,
+            Phase::Steered => self.steering.draw(&mut self.drawer, index, most)?,
             Phase::Generator => Some(self.drawer.generated(index)?),
         };
         let stream = &mut self.streams[at];

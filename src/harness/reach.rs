@@ -28,6 +28,23 @@ pub(super) struct Price {
 }
 
 impl Price {
+    /// For a test beyond the reach, which may yet be cheaper than its size suggests.
+    pub fn of_a_gamble() -> Price {
+        Price { cost: EACH / 2, budget: Budget::of_moves(EACH / 2) }
+    }
+
+    /// For tests that were answered already; shrinking one of them may need the budget.
+    pub fn of_the_known() -> Price {
+        Price { cost: 0, budget: Budget::of_moves(EACH * MARGIN) }
+    }
+
+    /// For both tests together.
+    pub fn and(self, other: Price) -> Price {
+        let budget =
+            if other.budget.moves > self.budget.moves { other.budget } else { self.budget };
+        Price { cost: self.cost + other.cost, budget }
+    }
+
     /// For the first few tests, which are tried before there has been a probe.
     pub fn of_the_least() -> Price {
         Price { cost: 10, budget: Budget::of_moves(EACH_AT_MOST) }
@@ -81,12 +98,15 @@ impl Reach {
         let balanced = probe.climb(least.clone(), &all)?;
         // With many variables, one climb for each would take longer than it is worth.
         for &var in all.iter().filter(|_| all.len() > 1).take(6) {
-            let others_low = balanced.iter().map(|cap| (*cap).min(1)).collect();
-            let alone = probe.climb(others_low, &[var])?;
-            if alone[var] > balanced[var] {
-                let others: Vec<usize> =
-                    all.iter().copied().filter(|other| *other != var).collect();
-                probe.climb(alone, &others)?;
+            // A long list of tiny values is cheap, and is where many bugs first show.
+            for low in 1..=if format.is_length(var) { 3 } else { 1 } {
+                let alone =
+                    probe.climb(balanced.iter().map(|cap| (*cap).min(low)).collect(), &[var])?;
+                if alone[var] > balanced[var] && low == 1 {
+                    let others: Vec<usize> =
+                        all.iter().copied().filter(|other| *other != var).collect();
+                    probe.climb(alone, &others)?;
+                }
             }
         }
         if probe.judge.setup.search.is_some() {

@@ -48,10 +48,7 @@ impl<'a> Judge<'a> {
         if let Some(format) = self.setup.format().filter(|format| !format.allows(&input.cases)) {
             // `--where` may rule out only some tests of a file. The judges then answer the rest.
             input.cases.retain(|case| format.allows_test(case));
-            let Some(cases) = Some(input.cases)
-                .filter(|cases| !cases.is_empty())
-                .and_then(|cases| format.file_of(cases))
-            else {
+            let Some(cases) = format.file_of(input.cases) else {
                 return Ok(None);
             };
             (input, answer) = (Input::new(format, cases), None);
@@ -118,7 +115,7 @@ pub fn replay<'a>(
             "no stored case has both an answer and something to compare it with".to_owned()
         }
         Some(folder) if !folder.exists() && corpus.shipped.is_none() => {
-            format!("there is no folder {}", shown(folder))
+            format!("there is no folder {}; --corpus DIR names another", shown(folder))
         }
         Some(folder) => format!("{} has no NAME.in file that applies", shown(folder)),
         None => "there is no corpus".to_owned(),

@@ -50,6 +50,17 @@ impl Expected {
         Expected { text, by, ends }
     }
 
+    /// From one answer for each test, without its last line feed.
+    pub(super) fn of_reference(answers: impl IntoIterator<Item: AsRef<[u8]>>) -> Expected {
+        let (mut text, mut ends) = (Vec::new(), Vec::new());
+        for answer in answers {
+            text.extend_from_slice(answer.as_ref());
+            text.push(b'\n');
+            ends.push(text.len());
+        }
+        Expected { text, by: Authority::Reference, ends }
+    }
+
     /// Each test's answer, if the text can be told apart.
     pub fn answers(&self) -> impl Iterator<Item = &[u8]> {
         let starts = [0].into_iter().chain(self.ends.iter().copied());
@@ -137,8 +148,7 @@ impl<'a> Judge<'a> {
                 Err(why) => Ruling::unknown(why),
             });
         }
-        let mut expected =
-            Expected { text: Vec::new(), by: Authority::Reference, ends: Vec::new() };
+        let mut answers = Vec::new();
         let (mut rest, mut size) = (&input.cases[..], 1);
         // Growing batches: if one test is out of reach, the next thousand are not all tried.
         while !rest.is_empty() {
@@ -148,24 +158,19 @@ impl<'a> Judge<'a> {
                 .evaluate(batch, Measure::Answer, budget)
                 .map_err(|error| self.oracle_error(error, batch))?;
             if let Some(why) = attempts.iter().find_map(|attempt| attempt.value.clone().err()) {
-                let reached = expected
-                    .ends
+                let reached = answers
                     .iter()
                     .map(|_| true)
                     .chain(attempts.iter().map(|attempt| attempt.value.is_ok()));
                 return Ok(Ruling::Unknown { reached: reached.collect(), why });
             }
-            for answer in attempts.into_iter().flat_map(|attempt| attempt.value) {
-                expected.text.extend_from_slice(answer.as_bytes());
-                expected.text.push(b'\n');
-                expected.ends.push(expected.text.len());
-            }
+            answers.extend(attempts.into_iter().flat_map(|attempt| attempt.value));
             size *= 8;
         }
-        Ok(if expected.ends.is_empty() {
+        Ok(if answers.is_empty() {
             Ruling::unknown("there are no `rules` and no `reference`")
         } else {
-            Ruling::Known(expected)
+            Ruling::Known(Expected::of_reference(answers))
         })
     }
 

@@ -142,9 +142,12 @@ impl<'a> Judge<'a> {
         tally: &mut Tally,
     ) -> Result<Option<Suspect<'a>>, Error> {
         let Some(format) = self.setup.format() else { return Ok(None) };
-        let Drawn { cases, fresh, budget } = drawn;
+        let Drawn { cases, fresh, budget, expected } = drawn;
         let input = Input::new(format, cases);
-        let ruling = self.rule(&input, budget, self.setup.start())?;
+        let ruling = match expected {
+            Some(expected) => Ruling::Known(expected),
+            None => self.rule(&input, budget, self.setup.start())?,
+        };
         if let Ruling::Unknown { reached, .. } = &ruling {
             // One test over budget should not cost the others their comparison.
             let kept = input.cases.iter().zip(&fresh).zip(reached).filter(|(_, reached)| **reached);
@@ -155,7 +158,7 @@ impl<'a> Judge<'a> {
                 tally.skip(phase, count(&fresh) - count(&kept));
                 return self.try_drawn(
                     phase,
-                    Drawn { cases, fresh: kept, budget },
+                    Drawn { cases, fresh: kept, budget, expected: None },
                     check_trusted,
                     tally,
                 );
@@ -242,9 +245,12 @@ fn find<'a>(
     let mut source =
         Supply { search, started, stored: stored.into_iter(), plan, budget, given: 0, in_process };
     let (mut suspect, mut seen, mut distinct) = (None, Seen::default(), 0);
+    let mut found_after = None;
     let take = |done: Done<'a>| {
         outcome.tally.add(&done.tally);
         distinct += u64::from(done.fingerprint.is_some_and(|fingerprint| seen.insert(fingerprint)));
+        // Other threads may still be busy with later inputs, which is no part of this search.
+        found_after = done.suspect.as_ref().map(|_| started.elapsed());
         suspect = done.suspect;
         (search.progress)(Progress::Searching { cases: outcome.tally.total().compared() });
     };
@@ -255,7 +261,7 @@ fn find<'a>(
         |judge, units| judge.try_units(units, search.seed),
         take,
     );
-    outcome.elapsed = started.elapsed();
+    outcome.elapsed = found_after.unwrap_or_else(|| started.elapsed());
     let of_corpus = outcome
         .tally
         .phases()

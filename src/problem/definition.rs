@@ -106,6 +106,9 @@ impl Problem {
                 let names: Vec<&str> = builtin::ALL.iter().map(|builtin| builtin.name).collect();
                 let hint = match closest(&shown, names.iter().copied()) {
                     Some(name) => format!("did you mean {name}?"),
+                    _ if path.is_file() => {
+                        "name the problem first, and then the program".to_owned()
+                    }
                     None => format!(
                         "expected {}, a {FILE_NAME}, or a folder that holds one",
                         names.join(", ")

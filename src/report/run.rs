@@ -10,6 +10,9 @@ use crate::text::{clip, escape_line};
 /// In a replay, later failures get one line each.
 const FAILURES_IN_FULL: usize = 3;
 
+/// A timed run that compared fewer than this says little.
+const FEW_CASES: u64 = 300;
+
 pub fn describe_run(run: &Run) -> String {
     let outcome = &run.outcome;
     let total = outcome.tally.total();
@@ -90,6 +93,16 @@ fn coverage(run: &Run) -> Vec<String> {
         }
     }
     lines.extend(outcome.distinct.map(|distinct| label("distinct inputs", &grouped(distinct))));
+    if outcome.seed.is_some()
+        && run.commands.cases.is_none()
+        && !outcome.exhausted
+        && outcome.tally.total().compared() < FEW_CASES
+    {
+        lines.push(label(
+            "note",
+            "that is few cases; raise --time, or keep to small inputs with --where",
+        ));
+    }
     if outcome.exhausted {
         lines.push("Every possible test was tried.".to_owned());
     }

@@ -145,6 +145,11 @@ fn a_wide_grid_loses_all_but_the_columns_and_the_cell_that_matter() {
 
 #[test]
 fn strings_permutations_and_ragged_rows_shrink() {
+    ends_at(
+        &format("s = string(1..9, \"a-zA-Z\")", &[]),
+        "aA",
+        |values| matches!(&values[0], Value::Text(s) if s.as_bytes().windows(2).any(|w| w[0] == w[1] + 32)),
+    );
     ends_at(&of(12), "1 / cb", |values| values[1].texts().iter().any(|word| word.contains("cb")));
     ends_at(&of(13), "3 / 3 2 1 / 1 2 3", |values| {
         list(&values[1]).windows(3).any(|w| w[0] > w[1] && w[1] > w[2])

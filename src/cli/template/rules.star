@@ -1,4 +1,4 @@
-# The rules, in Starlark: Python without `while`, `import`, sets or `**`.
+# The rules, in Starlark: Python without `while`, `import` or `**`.
 # Write down what the statement says, and leave every insight out.
 
 # What a player with no move gets: LOSE, WIN or DRAW.

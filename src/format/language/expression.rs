@@ -336,6 +336,7 @@ impl<'a> Parser<'a> {
         known.extend(self.format.tests_name().filter(|_| !self.in_layout).map(str::to_owned));
         let functions = ["min", "max", "sum", "distinct", "sorted"];
         let help = match closest(name, known.iter().map(String::as_str).chain(functions)) {
+            Some(near) if near == name => format!("it takes brackets, as in `{name}(a)`"),
             Some(near) if name.len() > 1 => format!("did you mean `{near}`?"),
             _ if self.in_layout => {
                 "a length can use only the integers that come before it".to_owned()

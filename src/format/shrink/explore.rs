@@ -41,7 +41,7 @@ impl Shrinker<'_> {
             self.try_small_pairs();
         }
         let choices: &mut dyn Choices = &mut Seeded::new(0, 0, before as u64);
-        for _ in 0..self.affordable(self.effort / 2) {
+        for _ in 0..self.affordable((self.effort / 2).min(4000)) {
             if self.steps > before || self.stopped {
                 break;
             }

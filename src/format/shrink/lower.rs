@@ -116,18 +116,13 @@ impl Shrinker<'_> {
                     whole(self, &|number| number & !(1 << bit));
                 }
             }
-            let least = |s: &Self| {
-                levels(s)
-                    .iter()
-                    .map(|level| level.abs())
-                    .filter(|level| *level > 0)
-                    .min()
-                    .unwrap_or(0)
-            };
-            self.descend(least, false, |s, amount| {
-                s.map(test, spots, |_, offset| toward_zero(offset, amount))
-            });
         }
+        let least = |s: &Self| {
+            levels(s).iter().map(|level| level.abs()).filter(|level| *level > 0).min().unwrap_or(0)
+        };
+        self.descend(least, false, |s, amount| {
+            s.map(test, spots, |_, offset| toward_zero(offset, amount))
+        });
         for mut level in levels(self).into_iter().take(self.affordable(32)) {
             let equal: Vec<Spot> = spots
                 .iter()

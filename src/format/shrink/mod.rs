@@ -208,7 +208,7 @@ impl Shrinker<'_> {
     fn drop_tests(&mut self) {
         let remove = |s: &mut Self, start: usize, count: usize| {
             let kept = [&s.best[..start], &s.best[start + count..]].concat();
-            !kept.is_empty() && s.offer(kept) == Some(true)
+            s.offer(kept) == Some(true)
         };
         self.by_chunks(self.affordable(128), |s| s.best.len(), remove);
     }

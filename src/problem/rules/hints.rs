@@ -1,7 +1,7 @@
 //! The likely fix for an error that the interpreter reports.
 
 pub const STRING_LOOP: &str = "add `.elems()`, as in `for c in s.elems()` or `list(s.elems())`";
-pub const FLOAT: &str = "`/` and `1e9` give floats: write `//` and `pow(10, 9)`";
+pub const FLOAT: &str = "`/` and `1e9` give floats: write `//`, `pow(10, 9)` and `isqrt(n)`";
 pub const NO_MOVES: (&str, &str) = (
     "the rules do not define `moves`",
     "add `def moves(state):`, which returns a list of the next positions",
@@ -25,6 +25,11 @@ const FIXES: &[(&[&str], &str)] = &[
     (&["`+`", "`tuple`", "`int`"], "a tuple of one item needs a comma: `(x,)`"),
     (&["`+`", "`string`", "`int`"], "convert the number with `str(n)`"),
     (&["not supported", "`bool`"], "a boolean is not a number here: write `int(condition)`"),
+    (&["expected `int`, actual `bool`"], "a boolean is not a number here: write `int(condition)`"),
+    (
+        &["`parts`"],
+        "your own functions get one part, never `parts(…)`: ask `grundy(part)` of each, and xor them",
+    ),
     (&["not supported", "`NoneType`"], "a function that ends without `return` gives `None`"),
     (&["float"], FLOAT),
     (&["`tuple` has no attribute"], "a tuple has no methods: convert it with `list(t)`"),
