@@ -8,7 +8,7 @@ use super::graph::{Id, Kind, NONE};
 use super::retrograde::retrograde;
 use super::{Game, Outcome, Search, SearchError};
 
-/// Marks a position that this question has entered.
+/// Marks a position that this question has entered. It means nothing once the outcome is known.
 const ENTERED: u8 = 1;
 
 #[derive(Default)]
@@ -54,9 +54,8 @@ impl<G: Game> Search<G> {
                 }
             } else {
                 walk.path.pop();
-                match self.settle(id) {
-                    true => self.graph.node_mut(id).marks &= !ENTERED,
-                    false => walk.open.push(id),
+                if !self.settle(id) {
+                    walk.open.push(id);
                 }
             }
         }

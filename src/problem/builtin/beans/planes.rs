@@ -147,10 +147,7 @@ impl Ring<'_> {
         match (even_width, bit(self.zero_below, self.first) == 1) {
             (true, true) => Steps { zero: none, one: all },
             (true, false) => Steps { zero: all, one: none },
-            (false, false) if self.first < self.last => {
-                let one_below = from_before(self.one_below, self.first, self.last);
-                Steps { zero: none, one: one_below.map(|word| !word) }
-            }
+            // Over no zeros every cell is then 0, whichever steps have the value 1.
             (false, _) => Steps::default(),
         }
     }
