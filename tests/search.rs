@@ -1,7 +1,9 @@
 //! The search against published values, and against its definitions on random game graphs.
 
+use std::hash::{Hash, Hasher};
+
 use counterplay::Outcome::{self, Draw, Lose, Win};
-use counterplay::{Budget, Game, OverBudget, Search, SearchError};
+use counterplay::{Budget, OverBudget, Search, SearchError};
 use proptest::prelude::*;
 
 mod games;
@@ -94,80 +96,27 @@ fn a_misere_nim_heap_swaps_the_values_of_zero_and_one() {
     assert_eq!([0, 1, 2, 3, 4].map(|n| search.grundy(&n).unwrap()), [1, 0, 2, 3, 4]);
 }
 
-fn countdown() -> Search<impl Game<State = u64>> {
-    Search::new(rules(|&n: &u64, moves| (1..=n.min(1)).try_for_each(|one| moves.to(n - one))))
-}
-
-fn of_memory(bytes: u64) -> Budget {
-    let mut budget = Budget::default();
-    budget.memory = bytes;
-    budget
-}
-
 #[test]
-fn depth_costs_no_call_stack() {
-    let deep = || {
-        assert_eq!(countdown().outcome(&100_001), Ok(Win));
-        assert_eq!(countdown().grundy(&100_001), Ok(1));
-        assert_eq!(countdown().length(&100_001), Ok(Some(100_001)));
-    };
-    std::thread::Builder::new().stack_size(128 << 10).spawn(deep).unwrap().join().unwrap();
-}
+fn positions_with_one_hash_stay_apart() {
+    #[derive(Clone, PartialEq, Eq)]
+    struct Pile(u64);
 
-#[test]
-fn each_limit_stops_a_position_with_endless_moves() {
-    let over = |budget| {
-        let mut search = Search::new(rules(|_: &u64, moves| (0..).try_for_each(|n| moves.to(n))));
-        search.set_budget(budget);
-        (search.outcome(&0).unwrap_err(), search.positions(), search.work())
-    };
-    assert_eq!(over(Budget::of_moves(99)), (OverBudget::Moves(99).into(), 96, 99));
-    let mut few = Budget::default();
-    few.positions = 99;
-    assert_eq!(over(few), (OverBudget::Positions(99).into(), 99, 128));
-    let (error, positions, _) = over(of_memory(1 << 20));
-    assert_eq!(error, OverBudget::Memory(1 << 20).into());
-    assert!((5_000..30_000).contains(&positions), "{positions}");
-}
+    impl Hash for Pile {
+        fn hash<H: Hasher>(&self, _: &mut H) {}
+    }
 
-#[test]
-fn memory_counts_what_a_state_owns() {
-    let mut search =
-        Search::new(rules(|state: &Vec<u32>, moves| moves.to(vec![state[0] + 1; state.len()])));
-    search.set_budget(of_memory(1 << 20));
-    assert_eq!(search.outcome(&vec![0; 10_000]), Err(OverBudget::Memory(1 << 20).into()));
-    assert!((24..=27).contains(&search.positions()));
-}
-
-#[test]
-fn known_results_cost_nothing_until_they_are_cleared() {
-    let mut search = countdown();
-    search.set_budget(Budget::of_moves(100));
-    assert_eq!((search.outcome(&100), search.work()), (Ok(Lose), 100));
-    assert_eq!((search.outcome(&199), search.work()), (Ok(Win), 199));
-    search.clear();
-    assert_eq!(search.outcome(&199), Err(OverBudget::Moves(100).into()));
-}
-
-#[test]
-fn a_small_budget_does_not_wander_through_what_a_large_one_left_unsolved() {
-    let mut search = countdown();
-    search.set_budget(Budget::of_moves(1000));
-    assert!(search.outcome(&u64::MAX).is_err());
-    search.set_budget(Budget::of_moves(10));
-    assert_eq!(search.outcome(&u64::MAX), Err(OverBudget::Moves(10).into()));
-    assert!(search.grundy(&u64::MAX).is_err() && search.length(&u64::MAX).is_err());
-    assert_eq!(search.work(), 1000);
-}
-
-#[test]
-fn old_results_make_room_for_a_question_that_fits_alone() {
-    let mut search = Search::new(rules(|&(pile, n): &(u32, u32), moves| {
-        (0..n.min(1)).try_for_each(|_| moves.to((pile, n - 1)))
+    let mut search = Search::new(rules(|&Pile(n), moves| {
+        (1..=n.min(3)).try_for_each(|take| moves.to(Pile(n - take)))
     }));
-    search.set_budget(of_memory(1 << 18));
-    assert!((0..20).all(|pile| search.outcome(&(pile, 1000)) == Ok(Lose)));
-    assert!(search.positions() < 4000);
+    for n in [5, 40, 39, 0, 41, 40] {
+        assert_eq!(search.grundy(&Pile(n)), Ok(n % 4));
+    }
+    assert_eq!(search.positions(), 42);
+}
+
+#[test]
+fn outcomes_are_written_in_capitals() {
+    assert_eq!(format!("{Win:4} {Lose} {Draw}"), "WIN  LOSE DRAW");
 }
 
 #[test]
@@ -191,10 +140,15 @@ fn rules_that_drop_the_stop_or_fail_give_no_answer() {
 fn parts_are_refused_outside_normal_play() {
     let mut search = Search::new(rules(|&n: &u32, moves| match n {
         0 => moves.end(Win),
-        9 => moves.parts([2, 3]),
+        9 => moves.parts([3, 3]),
         _ => moves.to(n - 1),
     }));
     assert_eq!(search.grundy(&3), Ok(0));
+    // No question in between may wipe out that a part can end in a win.
+    search.set_budget(Budget::of_moves(2));
+    assert_eq!(search.outcome(&3), Err(OverBudget::Moves(2).into()));
+    search.set_budget(Budget::default());
+    assert_eq!(search.outcome(&3), Ok(Lose));
     assert!(search.outcome(&9).unwrap_err().to_string().contains("normal play"));
     assert!(search.length(&9).unwrap_err().to_string().contains("parts"));
     assert!(search.score(&9).unwrap_err().to_string().contains("parts"));

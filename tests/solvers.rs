@@ -7,7 +7,7 @@ use counterplay::internal::problem::builtin::beans::reference::{self, Tier};
 use counterplay::internal::problem::builtin::beans::rules::{WholeGame, beans};
 use counterplay::internal::problem::builtin::beans::{self, BEANS, fast, plain, walk};
 use counterplay::internal::problem::builtin::board::{BOARD, BOARD_NORMAL};
-use counterplay::internal::problem::builtin::{Builtin, Solver};
+use counterplay::internal::problem::builtin::{self, Builtin, Solver};
 use counterplay::{Budget, Search};
 use proptest::prelude::*;
 
@@ -46,6 +46,10 @@ fn all_grids(most: usize, kinds: &[char]) -> impl Iterator<Item = Vec<String>> {
 fn xor(rows: &[String], values: &[u8]) -> u8 {
     let cells = rows.iter().flat_map(|row| row.chars()).zip(values);
     cells.filter(|(cell, _)| *cell == 'B').fold(0, |xor, (_, value)| xor ^ value)
+}
+
+fn when(alice: bool) -> &'static str {
+    if alice { "Alice" } else { "Bob" }
 }
 
 fn text(rows: &[String], newline: &str) -> String {
@@ -128,6 +132,25 @@ fn a_ring_over_one_stretch_of_zeros_is_right_wherever_the_stretch_lies() {
 }
 
 #[test]
+fn a_small_grid_amid_walls_is_right_across_the_wrap_and_every_word_boundary() {
+    const WIDTH: usize = 130;
+    for small in all_grids(8, &['.', '#']).filter(|rows| rows.len() <= 4) {
+        // Words are counted from the left for one way round, and from the right for the other.
+        for seam in [WIDTH, 64, WIDTH - 64] {
+            for before in 1..small[0].len() {
+                let place = |row: &String| {
+                    let mut cells = format!("{row:#<WIDTH$}").into_bytes();
+                    cells.rotate_right(seam - before);
+                    String::from_utf8(cells).unwrap()
+                };
+                let rows: Vec<_> = small.iter().map(place).collect();
+                assert_eq!(fast::values(&rows), plain::values(&rows, plain::row), "{rows:?}");
+            }
+        }
+    }
+}
+
+#[test]
 fn the_tuned_solver_agrees_with_the_plain_one_on_every_shape() {
     let mut state = 1_u64;
     let mut random = || {
@@ -176,6 +199,15 @@ fn the_direct_reader_leaves_every_unusual_input_to_the_parser() {
 }
 
 #[test]
+fn no_byte_outside_ascii_is_taken_for_a_cell() {
+    // The bytes of "£" and "®" differ from cells in their top bit alone.
+    for row in ["é", "£", "®", "🎲"] {
+        assert_eq!(fast::value_portably(&rows(row)), None, "{row}");
+        assert_eq!(fast::solve_clean(text(&rows(row), "\n").as_bytes()), None, "{row}");
+    }
+}
+
+#[test]
 fn each_slip_in_beans_first_shows_on_a_grid_of_a_known_size() {
     let first_wrong = |name| {
         let (wrong, right) = (solver(&BEANS, name).winner, solver(&BEANS, "fast").winner);
@@ -206,9 +238,6 @@ fn each_kind_of_relation_catches_a_solver_that_breaks_it() {
         let solver = Solver { name: "", about: "", known_wrong: true, winner, grundy };
         BEANS.relations.unwrap()(&beans::case(rows(grid)), &solver).unwrap_err()
     };
-    fn when(alice: bool) -> &'static str {
-        if alice { "Alice" } else { "Bob" }
-    }
     assert!(broken(solver(&BEANS, "no-wrap").winner, None, "B#.").contains("rotating"));
     let leans = |case: &Case| when(case.values[2].texts()[0].repeat(2).contains("B."));
     assert!(broken(leans, None, "B.#").contains("mirroring"));
@@ -224,6 +253,42 @@ fn each_kind_of_relation_catches_a_solver_that_breaks_it() {
     assert!(relations(&published, solver(&BALLS, "sum32")).is_err());
     let bob = Solver { winner: |_| "Bob", ..*solver(&BALLS, "sum32") };
     assert!(relations(&published, &bob).unwrap_err().contains("before and after"));
+}
+
+#[test]
+fn each_relation_of_balls_is_named_and_stays_within_the_constraints() {
+    const MOST: u64 = 10_u64.pow(18);
+    let check = |winner, [n, a, b]: [u64; 3]| {
+        let solver = Solver { winner, ..*solver(&BALLS, "sum32") };
+        BALLS.relations.unwrap()(&Bag { n, a, b }.case(), &solver)
+    };
+    let broken = |winner, bag| check(winner, bag).unwrap_err();
+    let can_move = |case: &Case| when(Bag::of(case).choices() > 0);
+    assert!(broken(|case| when(Bag::of(case).a == 1), [5, 1, 2]).starts_with("tripling"));
+    assert!(broken(can_move, [0, 1, 2]).starts_with("adding"));
+    assert!(broken(can_move, [3, 1, 2]).starts_with("reducing"));
+    let has_range = |case: &Case| when(Bag::of(case).a < Bag::of(case).b);
+    assert!(broken(has_range, [1, 1, 3]).starts_with("lowering"));
+
+    let in_bounds = |case: &Case| when(Bag::of(case).n.max(Bag::of(case).b) <= MOST);
+    assert_eq!([[MOST, 1, 1], [1, 1, MOST]].map(|bag| check(in_bounds, bag)), [Ok(()), Ok(())]);
+    for shape in BALLS.shapes {
+        assert_eq!(in_bounds(&(shape.build)(&mut || 0)), "Alice", "{}", shape.name);
+    }
+}
+
+#[test]
+fn each_built_in_has_its_own_title_and_the_limits_of_its_statement() {
+    let limits =
+        [("beans", 2, 512), ("balls", 1, 256), ("board", 2, 512), ("board-normal", 2, 512)];
+    for (name, seconds, megabytes) in limits {
+        let problem = builtin::find(name).unwrap();
+        assert_eq!(
+            (problem.time_limit.as_secs(), problem.memory_limit),
+            (seconds, megabytes << 20)
+        );
+        assert_eq!(builtin::ALL.iter().filter(|other| other.title == problem.title).count(), 1);
+    }
 }
 
 #[test]

@@ -10,8 +10,8 @@ const EXACT: Comparison = Comparison { mode: CompareMode::Exact, ..TOKENS };
 const CLOSE: Comparison = Comparison { tolerance: Some(1e-6), ..TOKENS };
 
 /// The offset and the message, or nothing.
-fn differs(comparison: Comparison, expected: &str, actual: impl AsRef<[u8]>) -> String {
-    let difference = comparison.difference(expected.as_bytes(), actual.as_ref());
+fn differs(comparison: Comparison, expected: impl AsRef<[u8]>, actual: impl AsRef<[u8]>) -> String {
+    let difference = comparison.difference(expected.as_ref(), actual.as_ref());
     difference.map(|it| format!("{} {}", it.offset, it.message)).unwrap_or_default()
 }
 
@@ -30,8 +30,8 @@ fn the_first_token_that_differs_is_named() {
     assert_eq!(message(b"1 2 Alice"), "4 token 3 (line 2): expected Bob, got Alice");
     assert_eq!(message(b"1 2"), "4 token 3 (line 2): expected Bob, got the end of the output");
     assert_eq!(
-        message(b"1 2 Bob\n\nx"),
-        "8 token 4 (line 3): expected the end of the output, got x"
+        message(b"1 2 Bob\n\n\n\nx"),
+        "8 token 4 (line 5): expected the end of the output, got x"
     );
     assert_eq!(message(b"\xff\x1b[2J"), r"0 token 1 (line 1): expected 1, got \xff\x1b[2J");
     assert_eq!(differs(TOKENS, "\u{FEFF} a", "b"), "4 token 1 (line 1): expected a, got b");
@@ -40,7 +40,7 @@ fn the_first_token_that_differs_is_named() {
 #[test]
 fn a_long_token_is_shown_where_it_differs() {
     let (same, tail) = ("é".repeat(5000), "z".repeat(5000));
-    let message = differs(TOKENS, &format!("{same}xA{tail}"), format!("{same}xB{tail}"));
+    let message = differs(TOKENS, format!("{same}xA{tail}"), format!("{same}xB{tail}"));
     assert!(
         message.contains("expected …ééééxAzz") && message.contains("got …ééééxBzz"),
         "{message}"
@@ -49,9 +49,30 @@ fn a_long_token_is_shown_where_it_differs() {
 }
 
 #[test]
+fn a_token_is_cut_only_where_it_must_be_and_every_cut_is_marked() {
+    let after = |same: &str| differs(TOKENS, format!("{same}A"), format!("{same}B"));
+    assert!(after(&"x".repeat(49)).ends_with(&format!("got {}B", "x".repeat(49))));
+    for length in 50..130 {
+        assert!(after(&"x".repeat(length)).ends_with("got …xxxxxxxxxxB"), "{length}");
+    }
+    let dice = |count| "🎲".repeat(count);
+    assert!(differs(TOKENS, "1", dice(60)).ends_with(&format!("got {}", dice(60))));
+    assert!(differs(TOKENS, "1", dice(61)).ends_with(&format!("got {}…", dice(60))));
+}
+
+#[test]
+fn bytes_that_only_continue_a_character_are_shown_too() {
+    assert!(differs(TOKENS, b"\x80A", b"\x80B").ends_with(r"expected \x80A, got \x80B"));
+    assert!(differs(TOKENS, [0x80; 70], [0x80; 71]).ends_with(r"expected …, got …\x80"));
+}
+
+#[test]
 fn a_flag_is_named_only_where_it_would_accept_the_whole_output() {
     assert!(differs(TOKENS, "YES NO", "Yes no").ends_with("--compare ignore-case accepts"));
     assert!(differs(TOKENS, "0.3333333", "0.333333").ends_with("--tolerance 1e-6 accepts"));
+    for (expected, actual) in [("2", "2.00001"), ("2.00001", "2")] {
+        assert!(differs(TOKENS, expected, actual).ends_with("--tolerance 1e-4 accepts"));
+    }
     assert!(differs(EXACT, "a\n", "a \n").ends_with("--compare tokens accepts"));
     for (expected, actual) in
         [("YES NO", "Yes yes"), ("YES", "Yes yes"), ("0.5", "0.6"), ("10000000000", "10000000001")]
@@ -97,9 +118,16 @@ fn tolerance_is_absolute_or_relative_to_the_expected_value() {
 }
 
 #[test]
+fn each_mode_has_a_name() {
+    let modes = [TOKENS, ANY_CASE, EXACT].map(|comparison| Ok(comparison.mode));
+    assert_eq!(["tokens", "ignore-case", "exact"].map(str::parse), modes);
+    assert!("Exact".parse::<CompareMode>().unwrap_err().contains("ignore-case"));
+}
+
+#[test]
 fn a_tolerance_is_at_least_zero_and_less_than_one() {
     assert_eq!((parse_tolerance("1e-6"), parse_tolerance("0")), (Ok(1e-6), Ok(0.0)));
-    assert!(parse_tolerance("1e6").unwrap_err().contains("1e-6"));
+    assert!(parse_tolerance("1e6").unwrap_err().contains("write 1e-6, not 1e6"));
     assert!(
         ["1", "-1e-6", "nan", "inf", "small"].iter().all(|text| parse_tolerance(text).is_err())
     );
