@@ -88,6 +88,15 @@ fn old_results_make_room_for_a_question_that_fits_alone() {
 }
 
 #[test]
+fn a_question_that_cannot_fit_is_not_started_again_to_win_a_little_room() {
+    let mut search = countdown();
+    search.set_budget(of_memory(1 << 18));
+    assert_eq!(search.outcome(&10), Ok(Lose));
+    assert_eq!(search.outcome(&u64::MAX), Err(OverBudget::Memory(1 << 18).into()));
+    assert!(search.work() <= search.positions());
+}
+
+#[test]
 fn each_question_may_meet_as_many_new_positions() {
     let mut search = countdown();
     let mut budget = Budget::default();

@@ -133,13 +133,12 @@ fn a_ring_over_one_stretch_of_zeros_is_right_wherever_the_stretch_lies() {
 
 #[test]
 fn a_small_grid_amid_walls_is_right_across_the_wrap_and_every_word_boundary() {
-    const WIDTH: usize = 130;
     for small in all_grids(8, &['.', '#']).filter(|rows| rows.len() <= 4) {
         // Words are counted from the left for one way round, and from the right for the other.
-        for seam in [WIDTH, 64, WIDTH - 64] {
+        for (width, seam) in [(65, 65), (130, 130), (130, 64), (130, 66)] {
             for before in 1..small[0].len() {
                 let place = |row: &String| {
-                    let mut cells = format!("{row:#<WIDTH$}").into_bytes();
+                    let mut cells = format!("{row:#<width$}").into_bytes();
                     cells.rotate_right(seam - before);
                     String::from_utf8(cells).unwrap()
                 };
