@@ -21,7 +21,7 @@ def output(*words: Word) -> str:
 
 def report(*words: Word) -> Any:
     """The JSON of a counterplay command that passed or made a finding."""
-    done = subprocess.run([BINARY, *words, "--json"], capture_output=True, text=True)
+    done = subprocess.run([BINARY, *words, "--json"], check=False, capture_output=True, text=True)
     if done.returncode > 1:
         raise RuntimeError(f"counterplay {words}: {done.stderr}")
     return json.loads(done.stdout)

@@ -17,7 +17,7 @@ def measured(*words: Word, status: int = 0) -> tuple[float, float]:
     """Seconds and megabytes. GNU time starts it, since a child of ours would inherit our peak."""
     with open("out", "w") as out:
         started = time.monotonic()
-        done = subprocess.run(["time", "-qf%M", "-opeak", BINARY, *words], stdout=out)
+        done = subprocess.run(["time", "-qf%M", "-opeak", BINARY, *words], check=False, stdout=out)
     if done.returncode != status:
         raise RuntimeError(f"counterplay {words} ended with {done.returncode}")
     return time.monotonic() - started, int(Path("peak").read_text()) / 1024

@@ -17,6 +17,8 @@ pub(super) const TEST_COST: u64 = 3;
 const PACK_COST: u64 = 30_000;
 /// The most that the reference is asked to spend on a file at maximum size.
 const SHAPE_COST: u64 = 1_000_000;
+/// A named shape comes only once, so the search may invest this much to judge it, however early.
+const SHAPE_CREDIT: u64 = 12_000_000;
 /// How many enumerated tests in a row may be out of reach before the rest are taken to be.
 const SMALL_PATIENCE: usize = 2000;
 
@@ -238,8 +240,9 @@ impl<'a> Drawer<'a> {
         most: usize,
         repeats: bool,
     ) -> Result<Option<Drawn>, Error> {
+        let credit = self.credit().max(SHAPE_CREDIT);
         self.build_shape(index, round, most)?
-            .map_or(Ok(None), |cases| self.seal(cases, self.credit(), repeats))
+            .map_or(Ok(None), |cases| self.seal(cases, credit, repeats))
     }
 
     /// What the problem's own generator prints for a seed, unless `--where` rules it out.

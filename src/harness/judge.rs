@@ -7,7 +7,7 @@ use super::{Authority, Error, Expected, Input, Setup, Solution, Source};
 use crate::format::Case;
 use crate::problem::Oracle;
 use crate::problem::builtin::Solver;
-use crate::program::{Limits, Request, Run, Runner, Start, Verdict};
+use crate::program::{Limits, ProgramError, Request, Run, Runner, Start, Verdict};
 use crate::text::escape_line;
 
 /// One for each thread: it owns that thread's processes and search.
@@ -143,8 +143,9 @@ impl<'a> Judge<'a> {
             return Ok(difference.map(|difference| (difference.message, Some(difference.offset))));
         };
         let mut check = |output: &[u8], start| {
-            let checked =
-                checker.check(&mut self.runner, input.text(), output, &expected.text, start);
+            let checked = or_cold(start, |start| {
+                checker.check(&mut self.runner, input.text(), output, &expected.text, start)
+            });
             checked.map_err(|error| Error::from(error).on_input(input.text()))
         };
         let Some(message) = check(actual, start)? else { return Ok(None) };
@@ -236,7 +237,9 @@ impl<'a> Judge<'a> {
             return Ok(Some(format!("`valid` in the rules rejects test {}", test + 1)));
         }
         let Some(validator) = &self.setup.validator else { return Ok(None) };
-        let checked = validator.check(&mut self.runner, input.text(), self.setup.start());
+        let checked = or_cold(self.setup.start(), |start| {
+            validator.check(&mut self.runner, input.text(), start)
+        });
         let message = checked.map_err(|error| Error::from(error).on_input(input.text()))?;
         Ok(message.map(|message| {
             format!("the validator {} rejects it: {message}", validator.program.name())
@@ -248,5 +251,16 @@ impl<'a> Judge<'a> {
         let input = Input::parse(self.setup.format(), bytes, name)?;
         self.objection(&input)?
             .map_or(Ok(input), |objection| Err(Error::Usage(format!("{name}: {objection}"))))
+    }
+}
+
+/// A checker or a validator is broken only if it is so from a plain start.
+fn or_cold<T>(
+    start: Start,
+    mut run: impl FnMut(Start) -> Result<T, ProgramError>,
+) -> Result<T, ProgramError> {
+    match run(start) {
+        Err(ProgramError::Failed(_)) if start == Start::Warm => run(Start::Cold),
+        result => result,
     }
 }

@@ -224,6 +224,12 @@ fn syntax_error(source: &str, error: &toml::de::Error) -> Diagnostic {
     let diagnostic = Diagnostic::new(error.message(), span);
     if line.contains(['“', '”', '‘', '’']) {
         diagnostic.help("use straight quotes: \"")
+    } else if line.contains('\u{A0}') {
+        diagnostic.help(
+            "this line has a non-breaking space, as pasted text often does; type an ordinary one",
+        )
+    } else if line.starts_with("```") {
+        diagnostic.help("remove the Markdown fence")
     } else if line.contains('\\') {
         diagnostic.help("inside single quotes a backslash stands for itself: '1 \\le n'")
     } else if line.matches('"').count() > 2 && line.contains("input") {
