@@ -4,11 +4,13 @@ import shlex
 import shutil
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 from common import EXAMPLES, HERE, SOLUTIONS, Word, compiled, header, output, report, row
 
 SECONDS = 4
+ROUNDS = 3
 LOOP = """
 start=${EPOCHREALTIME/./}
 for ((cases = 0; ${EPOCHREALTIME/./} - start < $1 * 1000000; cases++)); do
@@ -56,24 +58,25 @@ def online_judge_tools(generator: Path, brute: Path, subject: Path) -> float:
 
 
 def rate() -> None:
+    """A machine's speed drifts, so each run follows a loop of its own, and the median pair counts."""
     sources = [HERE / "balls_gen.cpp", HERE / "balls_brute.cpp", SOLUTIONS / "balls/fast.cpp"]
     generator, brute, subject = map(compiled, sources)
-    script = SOLUTIONS / "balls/fast.py"
+    script, pile = SOLUTIONS / "balls/fast.py", EXAMPLES / "one-pile"
+    native: list[Word] = [subject]
     # The interpreter itself: a version manager's wrapper would slow the loop down unfairly.
-    native, python = loop(generator, brute, subject), loop(generator, brute, sys.executable, script)
-    pile = EXAMPLES / "one-pile"
+    python: list[Word] = [sys.executable, script]
     runs = [
         (
             "`--gen` and `--ref`, three C++ sources",
-            ours(sources[2], "--gen", sources[0], "--ref", sources[1]),
+            partial(ours, sources[2], "--gen", sources[0], "--ref", sources[1]),
             native,
             "10×",
         ),
-        ("`stress balls`, a C++ source", ours("balls", sources[2]), native, "30×"),
-        ("`stress balls`, a Python source", ours("balls", script), python, "35×"),
+        ("`stress balls`, a C++ source", partial(ours, "balls", sources[2]), native, "30×"),
+        ("`stress balls`, a Python source", partial(ours, "balls", script), python, "35×"),
         (
             "`examples/one-pile`, Starlark rules, a C++ source",
-            ours(pile, pile / "fast.cpp"),
+            partial(ours, pile, pile / "fast.cpp"),
             native,
             "500×",
         ),
@@ -82,11 +85,15 @@ def rate() -> None:
         runs.append(
             (
                 "`oj generate-input --hack -j2`, three C++ programs",
-                online_judge_tools(generator, brute, subject),
+                partial(online_judge_tools, generator, brute, subject),
                 native,
                 "",
             )
         )
-    header("Run", "Cases a second", "The loop", "Ratio", "Target")
-    for name, own, baseline, target in runs:
-        row(name, f"{own:,.0f}", f"{baseline:,.0f}", f"{own / baseline:,.1f}×", target)
+    header("Run", "Cases a second", "The loop", "Ratio", "Range", "Target")
+    for name, run, looped, target in runs:
+        pairs = [(loop(generator, brute, *looped), run()) for _ in range(ROUNDS)]
+        ratios = sorted((own / baseline, own, baseline) for baseline, own in pairs)
+        ratio, own, baseline = ratios[ROUNDS // 2]
+        spread = f"{ratios[0][0]:.1f} to {ratios[-1][0]:.1f}"
+        row(name, f"{own:,.0f}", f"{baseline:,.0f}", f"{ratio:,.1f}×", spread, target)

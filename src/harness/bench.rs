@@ -105,12 +105,8 @@ pub fn bench<'a>(
             (input.tests(), input.text().len(), expected.as_ref().map(|expected| expected.by));
         let finding = failure.map(|failure| {
             Finding::new(&Suspect {
-                input,
-                expected,
-                failure,
-                second_output: None,
-                budget,
                 phase: Some(Phase::Maximum),
+                ..Suspect::new(input, expected, failure, budget)
             })
         });
         timed(Timing { shape, tests, bytes, cpu, peak_memory, judged_by, finding });

@@ -1,8 +1,13 @@
 //! A failure counts only once a plain start has shown it.
 
+use std::time::Duration;
+
 use super::{Authority, Error, Expected, Failure, Input, Judge, Phase};
 use crate::game::Budget;
-use crate::program::{Start, Verdict};
+use crate::program::{Limits, Start, Verdict};
+
+/// Past this, the way that a run was started makes little difference to what it costs.
+const GLANCE: Duration = Duration::from_millis(250);
 
 /// A failing input that has not been shrunk yet.
 #[derive(Clone)]
@@ -15,6 +20,22 @@ pub(super) struct Suspect<'a> {
     /// What the reference was allowed to spend on it.
     pub budget: Option<Budget>,
     pub phase: Option<Phase>,
+}
+
+impl<'a> Suspect<'a> {
+    pub fn new(
+        input: Input<'a>,
+        expected: Option<Expected>,
+        failure: Failure,
+        budget: Option<Budget>,
+    ) -> Self {
+        Suspect { input, expected, failure, second_output: None, budget, phase: None }
+    }
+}
+
+/// Limits that only a clear TLE exceeds, and not one that would come and go.
+pub(super) fn with_margin(limits: Limits) -> Limits {
+    Limits { time: limits.time.mul_f64(1.25), ..limits }
 }
 
 /// What one more run did.
@@ -34,15 +55,39 @@ impl<'a> Judge<'a> {
         let Some(failure) = self.examine(input, expected, self.setup.start())? else {
             return Ok(None);
         };
-        let expected = expected.cloned();
-        self.confirm(Suspect {
-            input: input.clone(),
-            expected,
-            failure,
-            second_output: None,
-            budget,
-            phase: None,
-        })
+        self.confirm(Suspect::new(input.clone(), expected.cloned(), failure, budget))
+    }
+
+    /// As [`Judge::try_input`], for a search, which confirms its finding again after shrinking.
+    ///
+    /// A forked TLE would have to be repeated, so a slow forked run is given up early for one plain
+    /// run, and if that goes well past the limit it is enough.
+    pub(super) fn try_input_quickly(
+        &mut self,
+        input: &Input<'a>,
+        expected: Option<&Expected>,
+        budget: Option<Budget>,
+    ) -> Result<Option<Suspect<'a>>, Error> {
+        let limits = self.setup.limits;
+        if !self.forked || self.setup.start() == Start::Cold || limits.time <= GLANCE {
+            return self.try_input(input, expected, budget);
+        }
+        let suspect = |failure| Suspect::new(input.clone(), expected.cloned(), failure, budget);
+        let mut failure =
+            self.examine_within(input, expected, Start::Warm, Limits { time: GLANCE, ..limits })?;
+        if failure.as_ref().is_some_and(|failure| failure.verdict == Verdict::TLE) {
+            let Some(run) = self.run_subject(input, Start::Cold, with_margin(limits))? else {
+                return Ok(None);
+            };
+            if run.fault.is_none() && run.cpu > limits.time {
+                return self.try_input(input, expected, budget);
+            }
+            failure = self.examine_run(input, expected, run, Start::Cold)?;
+            if let Some(failure) = failure.take_if(|failure| failure.verdict == Verdict::TLE) {
+                return Ok(Some(suspect(failure)));
+            }
+        }
+        failure.map_or(Ok(None), |failure| self.confirm(suspect(failure)))
     }
 
     pub(super) fn confirm(

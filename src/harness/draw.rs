@@ -13,6 +13,7 @@ use crate::problem::builtin::Builtin;
 /// Costs are estimates in about microseconds. They share a run's time among its phases.
 pub(super) const FILE_COST: u64 = 150;
 pub(super) const TEST_COST: u64 = 3;
+const DRAW_COST: u64 = 4;
 /// No drawn file is meant to keep a thread for longer.
 const PACK_COST: u64 = 30_000;
 /// The most that the reference is asked to spend on a file at maximum size.
@@ -181,7 +182,7 @@ impl<'a> Drawer<'a> {
                 }
             }
         }
-        self.spent += attempts as u64;
+        self.spent += DRAW_COST * attempts as u64;
         pack.finish().map_or(Ok(None), |cases| self.seal(cases, self.credit(), repeats))
     }
 

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use super::confirm::Suspect;
+use super::confirm::{Suspect, with_margin};
 use super::corpus::Stored;
 use super::generated::smallest_generated;
 use super::{
@@ -70,9 +70,15 @@ impl<'a> Judge<'a> {
                 (0, steps.back().cloned().unwrap_or_else(|| start.clone()));
             // Right at a limit, such as Python's on recursion, a forked run can fail alone.
             let settled = loop {
+                let last = steps.is_empty();
                 match self.settle(steps.pop_back().unwrap_or_else(|| start.clone())) {
                     Ok(Some(settled)) => break settled,
-                    Ok(None) if steps.is_empty() => break start,
+                    Ok(None) if last => {
+                        let message = "the subject went past a limit, and later did not; run again on a quiet machine";
+                        return Err(
+                            Error::CannotJudge(message.to_owned()).on_input(start.input.text())
+                        );
+                    }
                     Ok(None) => steps.truncate(steps.len().saturating_sub(went_back).max(1)),
                     Err(Error::Interrupted) => {
                         return Ok((least, Shrinking { finished: false, ..shrinking }));
@@ -174,11 +180,7 @@ impl<'a> Judge<'a> {
         } else {
             None
         };
-        // A margin keeps a shrunk TLE from ending right on the limit, where it would come and go.
-        let limits = Limits {
-            time: setup.limits.time.mul_f64(if verdict == Verdict::TLE { 1.25 } else { 1.0 }),
-            ..setup.limits
-        };
+        let limits = if verdict == Verdict::TLE { with_margin(setup.limits) } else { setup.limits };
         if verdict == Verdict::WA && expected.is_none() && !best.failure.hidden {
             return Ok(None);
         }
@@ -188,12 +190,8 @@ impl<'a> Judge<'a> {
                 failure.verdict == verdict && (best.failure.hidden || !failure.hidden)
             }) {
                 return Ok(Some(Suspect {
-                    input,
-                    expected,
-                    failure,
-                    second_output: None,
-                    budget,
                     phase: first.phase,
+                    ..Suspect::new(input, expected, failure, budget)
                 }));
             }
         }

@@ -172,7 +172,7 @@ impl<'a> Judge<'a> {
             self.check_trusted(&input, expected)?;
         }
         tally.record(phase, expected.as_ref(), &fresh);
-        let suspect = self.try_input(&input, expected.as_ref(), budget)?;
+        let suspect = self.try_input_quickly(&input, expected.as_ref(), budget)?;
         Ok(suspect.map(|suspect| Suspect { phase: Some(phase), ..suspect }))
     }
 }

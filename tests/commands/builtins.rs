@@ -37,7 +37,7 @@ fn every_known_wrong_solver_is_caught_and_shrunk_to_its_least_input() {
         ("beans", "no-wrap", "1 3\n.B.\n"),
         ("beans", "open-ring", "1 3\n.B.\n"),
         ("beans", "endless-ring", "1 1\nB\n"),
-        ("beans", "no-three", "3 3\n...\n...\n...\n"),
+        ("beans", "no-three", "3 3\n.BB\n..#\n.##\n"),
         ("beans", "count-wins", "2 2\n.B\n.B\n"),
         ("beans", "swapped-values", "2 2\n..\n..\n"),
     ];

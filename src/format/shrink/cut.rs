@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Shrinker;
 use super::graph::without_vertices;
+use super::{Patience, Shrinker};
 use crate::format::case::{Case, Value};
 use crate::format::expr::{Expr, Relation};
 use crate::format::model::{Format, Kind};
@@ -174,7 +174,7 @@ fn renumber(value: &mut Value, gone: &Range<usize>, own_extent: Option<usize>) {
 }
 
 impl Shrinker<'_> {
-    pub(super) fn cut_chunks(&mut self, test: usize, patience: usize) {
+    pub(super) fn cut_chunks(&mut self, test: usize, patience: Patience) {
         let format = self.format;
         for axis in format.axes(&self.best[test], self.affordable(64)) {
             let least = format.domains[axis.var].lo.max(0) as usize;

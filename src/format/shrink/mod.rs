@@ -49,11 +49,11 @@ pub fn shrink(
     let passes: [fn(&mut Shrinker); 10] = [
         |s| s.drop_tests(),
         |s| s.try_small_cases(24),
-        |s| s.each_test(|s, test| s.cut_chunks(test, 6)),
+        |s| s.each_test(|s, test| s.cut_chunks(test, Patience::BRIEF)),
         |s| s.each_test(Shrinker::simplify_runs),
         |s| s.each_test(Shrinker::lower_together),
         |s| s.each_test(Shrinker::tidy_graphs),
-        |s| s.each_test(|s, test| s.cut_chunks(test, s.affordable(1000))),
+        |s| s.each_test(|s, test| s.cut_chunks(test, Patience::of(s.affordable(1000)))),
         |s| s.each_test(Shrinker::lower_each),
         |s| s.each_test(Shrinker::change_pairs),
         |s| s.explore(),
@@ -69,6 +69,24 @@ pub fn shrink(
         };
     }
     shrinker.best
+}
+
+/// When removing runs gives up.
+#[derive(Clone, Copy)]
+struct Patience {
+    /// Misses with one length of run.
+    places: usize,
+    /// Lengths in a row that removed nothing.
+    lengths: usize,
+}
+
+impl Patience {
+    /// So that a dimension which will not shrink does not keep a large input large for long.
+    const BRIEF: Patience = Patience { places: 4, lengths: 3 };
+
+    fn of(places: usize) -> Patience {
+        Patience { places, lengths: usize::MAX }
+    }
 }
 
 /// The order of inputs, but for its last rule.
@@ -189,18 +207,19 @@ impl Shrinker<'_> {
     /// Removes runs of ever shorter length. `remove` says whether it worked, and `extent` what is left.
     fn by_chunks(
         &mut self,
-        patience: usize,
+        patience: Patience,
         extent: impl Fn(&Self) -> usize,
         remove: impl Fn(&mut Self, usize, usize) -> bool,
     ) {
-        let mut size = extent(self);
-        while size > 0 && !self.stopped {
-            let (mut start, mut misses) = (0, 0);
-            while start < extent(self) && misses < patience {
+        let (mut size, mut fruitless) = (extent(self), 0);
+        while size > 0 && fruitless < patience.lengths && !self.stopped {
+            let (mut start, mut misses, before) = (0, 0, self.steps);
+            while start < extent(self) && misses < patience.places {
                 if !remove(self, start, size.min(extent(self) - start)) {
                     (start, misses) = (start + size, misses + 1);
                 }
             }
+            fruitless = if self.steps > before { 0 } else { fruitless + 1 };
             size = if size == 1 { 0 } else { size.min(extent(self)).div_ceil(2).min(size - 1) };
         }
     }
@@ -210,6 +229,6 @@ impl Shrinker<'_> {
             let kept = [&s.best[..start], &s.best[start + count..]].concat();
             s.offer(kept) == Some(true)
         };
-        self.by_chunks(self.affordable(128), |s| s.best.len(), remove);
+        self.by_chunks(Patience::of(self.affordable(128)), |s| s.best.len(), remove);
     }
 }
