@@ -182,6 +182,25 @@ impl JobsFlag {
     }
 }
 
+/// What `stress`, `shrink` and `replay` all take.
+#[derive(Args)]
+pub struct RunFlags {
+    #[command(flatten)]
+    pub jobs: JobsFlag,
+    #[command(flatten)]
+    pub corpus: CorpusFlags,
+    #[command(flatten)]
+    pub junit: JunitFlag,
+    #[command(flatten)]
+    pub judging: JudgingFlags,
+}
+
+impl RunFlags {
+    pub fn words(&self) -> Vec<String> {
+        [self.judging.words(), self.corpus.words()].concat()
+    }
+}
+
 /// Short enough to type, and exact in any JSON reader.
 pub fn draw_seed() -> u64 {
     RandomState::new().hash_one(std::process::id()) % 1_000_000_000

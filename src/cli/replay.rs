@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::flags::{CorpusFlags, JobsFlag, JudgingFlags, JunitFlag};
+use super::flags::RunFlags;
 use super::target::Target;
 use super::{Exit, runs};
 use crate::harness::{Error, Setup, Shard, replay, shown};
@@ -28,23 +28,17 @@ pub struct Replay {
     #[arg(long, value_name = "N", hide = true)]
     seed: Option<u64>,
     #[command(flatten)]
-    jobs: JobsFlag,
-    #[command(flatten)]
-    corpus: CorpusFlags,
-    #[command(flatten)]
-    junit: JunitFlag,
-    #[command(flatten)]
-    judging: JudgingFlags,
+    flags: RunFlags,
 }
 
 impl Replay {
     pub fn run(self, as_json: bool) -> Result<Exit, Error> {
         interrupt::install();
-        self.junit.record(self.replay(as_json))
+        self.flags.junit.record(self.replay(as_json))
     }
 
     fn replay(&self, as_json: bool) -> Result<Exit, Error> {
-        match &self.corpus.corpus {
+        match &self.flags.corpus.corpus {
             Some(_) if self.target.is_empty() => {
                 return Err(Error::Usage(
                     "--corpus needs a PROBLEM or a PROGRAM to run it on".to_owned(),
@@ -56,31 +50,27 @@ impl Replay {
             _ => {}
         }
         let targets = self.target.or_every_builtin();
-        let resolve = |target: &Target| match target
-            .is_program_alone(self.corpus.corpus.is_some() || self.judging.reference.is_some())
-        {
+        let resolve = |target: &Target| match target.is_program_alone(
+            self.flags.corpus.corpus.is_some() || self.flags.judging.reference.is_some(),
+        ) {
             true => Ok((None, target.program()?)),
             false => target.problem().map(|(problem, subject)| (Some(problem), subject)),
         };
         let problems = targets.iter().map(resolve).collect::<Result<Vec<_>, Error>>()?;
         let spinner = Spinner::start();
         let setups = problems.iter().map(|(problem, subject)| {
-            Setup::new(problem.as_ref(), &self.judging.options(subject.clone()))
+            Setup::new(problem.as_ref(), &self.flags.judging.options(subject.clone()))
         });
         let setups = setups.collect::<Result<Vec<_>, Error>>()?;
         let mut done = Vec::new();
         for (target, setup) in targets.iter().zip(&setups) {
-            let (corpus, shard) = (self.corpus.corpus(setup), self.shard.unwrap_or(Shard::WHOLE));
-            let outcome = replay(setup, &corpus, self.jobs.jobs(), shard, &|progress| {
+            let (corpus, shard) =
+                (self.flags.corpus.corpus(setup), self.shard.unwrap_or(Shard::WHOLE));
+            let outcome = replay(setup, &corpus, self.flags.jobs.jobs(), shard, &|progress| {
                 spinner.update(progress)
             });
-            let commands = runs::commands(
-                String::new(),
-                target,
-                &self.judging,
-                &self.corpus,
-                setup.problem.is_some(),
-            );
+            let commands =
+                runs::commands(String::new(), target, &self.flags, setup.problem.is_some());
             done.push(Run {
                 setup,
                 outcome,
@@ -88,6 +78,6 @@ impl Replay {
             });
         }
         drop(spinner);
-        runs::conclude(&done, &self.junit, as_json)
+        runs::conclude(&done, &self.flags.junit, as_json)
     }
 }

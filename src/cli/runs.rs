@@ -1,23 +1,17 @@
 //! How `stress`, `shrink` and `replay` end.
 
 use super::Exit;
-use super::flags::{CorpusFlags, JudgingFlags, JunitFlag};
+use super::flags::{JunitFlag, RunFlags};
 use super::target::Target;
 use crate::harness::Error;
 use crate::report::run::describe_run;
 use crate::report::{Commands, Run, json, junit, out};
 
 /// The commands of a run, given the one that starts it again.
-pub fn commands(
-    again: String,
-    target: &Target,
-    judging: &JudgingFlags,
-    corpus: &CorpusFlags,
-    has_problem: bool,
-) -> Commands {
+pub fn commands(again: String, target: &Target, flags: &RunFlags, has_problem: bool) -> Commands {
     Commands {
         again,
-        replay: target.command("replay", &[judging.words(), corpus.words()]),
+        replay: target.command("replay", &[flags.words()]),
         explain: target
             .problem_word()
             .filter(|_| has_problem)

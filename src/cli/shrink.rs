@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::flags::{CorpusFlags, JobsFlag, JudgingFlags, JunitFlag, flag};
+use super::flags::{RunFlags, flag};
 use super::target::Target;
 use super::{Exit, runs};
 use crate::harness::{Error, Search, Setup, Shard, Source, shrink};
@@ -36,18 +36,12 @@ pub struct Shrink {
     #[arg(long, value_name = "N", hide = true)]
     seed: Option<u64>,
     #[command(flatten)]
-    jobs: JobsFlag,
-    #[command(flatten)]
-    corpus: CorpusFlags,
-    #[command(flatten)]
-    junit: JunitFlag,
-    #[command(flatten)]
-    judging: JudgingFlags,
+    flags: RunFlags,
 }
 
 impl Shrink {
     pub fn run(self, as_json: bool) -> Result<Exit, Error> {
-        self.junit.record(self.shrink(as_json))
+        self.flags.junit.record(self.shrink(as_json))
     }
 
     fn shrink(&self, as_json: bool) -> Result<Exit, Error> {
@@ -59,7 +53,7 @@ impl Shrink {
         };
         interrupt::install();
         let spinner = Spinner::start();
-        let setup = Setup::new(Some(&problem), &self.judging.options(subject))?;
+        let setup = Setup::new(Some(&problem), &self.flags.judging.options(subject))?;
         if setup.subject.is_none() {
             return Err(Error::Usage(
                 "name the program that fails: shrink PROBLEM PROGRAM --input FILE".to_owned(),
@@ -70,9 +64,9 @@ impl Shrink {
             cases: None,
             time: None,
             shrink_time: self.shrink_time,
-            jobs: self.jobs.jobs(),
+            jobs: self.flags.jobs.jobs(),
             shard: Shard::WHOLE,
-            corpus: self.corpus.corpus(&setup),
+            corpus: self.flags.corpus.corpus(&setup),
             progress: &|progress| spinner.update(progress),
         };
         let outcome = shrink(&setup, &source, &search);
@@ -80,9 +74,8 @@ impl Shrink {
         let files = [("input", &self.input), ("artifact", &self.artifact)];
         let input =
             files.into_iter().filter_map(|(name, file)| Some(flag(name, file.as_ref()?))).collect();
-        let again =
-            self.target.command("shrink", &[input, self.judging.words(), self.corpus.words()]);
-        let commands = runs::commands(again, &self.target, &self.judging, &self.corpus, true);
-        runs::conclude(&[Run { setup: &setup, outcome, commands }], &self.junit, as_json)
+        let again = self.target.command("shrink", &[input, self.flags.words()]);
+        let commands = runs::commands(again, &self.target, &self.flags, true);
+        runs::conclude(&[Run { setup: &setup, outcome, commands }], &self.flags.junit, as_json)
     }
 }

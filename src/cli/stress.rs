@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::{Args, ValueHint};
 
-use super::flags::{CorpusFlags, JobsFlag, JudgingFlags, JunitFlag, draw_seed, flag};
+use super::flags::{RunFlags, draw_seed, flag};
 use super::target::Target;
 use super::{Exit, runs};
 use crate::harness::{Error, Options, Search, Setup, Shard, stress};
@@ -48,23 +48,17 @@ pub struct Stress {
     #[arg(long, value_name = "I/N", requires = "seed")]
     shard: Option<Shard>,
     #[command(flatten)]
-    jobs: JobsFlag,
-    #[command(flatten)]
-    corpus: CorpusFlags,
-    #[command(flatten)]
-    junit: JunitFlag,
-    #[command(flatten)]
-    judging: JudgingFlags,
+    flags: RunFlags,
 }
 
 impl Stress {
     pub fn run(self, as_json: bool) -> Result<Exit, Error> {
         interrupt::install();
-        self.junit.record(self.search(as_json))
+        self.flags.junit.record(self.search(as_json))
     }
 
     fn search(&self, as_json: bool) -> Result<Exit, Error> {
-        let helpers = [self.generator.is_some(), self.judging.reference.is_some()];
+        let helpers = [self.generator.is_some(), self.flags.judging.reference.is_some()];
         let (problem, subject) = match self.target.is_program_alone(helpers.contains(&true)) {
             true if helpers == [true; 2] => (None, self.target.program()?),
             true => {
@@ -76,7 +70,7 @@ impl Stress {
         let spinner = Spinner::start();
         let options = Options {
             generator: self.generator.clone().map(Command::here),
-            ..self.judging.options(subject)
+            ..self.flags.judging.options(subject)
         };
         let setup = Setup::new(problem.as_ref(), &options)?;
         let search = Search {
@@ -84,9 +78,9 @@ impl Stress {
             cases: self.cases,
             time: self.time.or(self.cases.is_none().then_some(DEFAULT_TIME)),
             shrink_time: self.shrink_time,
-            jobs: self.jobs.jobs(),
+            jobs: self.flags.jobs.jobs(),
             shard: self.shard.unwrap_or(Shard::WHOLE),
-            corpus: self.corpus.corpus(&setup),
+            corpus: self.flags.corpus.corpus(&setup),
             progress: &|progress| spinner.update(progress),
         };
         let outcome = stress(&setup, &search);
@@ -95,13 +89,11 @@ impl Stress {
             self.generator.as_ref().map(|program| flag("gen", program)),
             self.shard.map(|shard| format!("--shard {}/{}", shard.part, shard.of)),
         ];
-        let again = self.target.command(
-            "stress",
-            &[own.into_iter().flatten().collect(), self.judging.words(), self.corpus.words()],
-        );
-        let commands =
-            runs::commands(again, &self.target, &self.judging, &self.corpus, problem.is_some());
+        let again = self
+            .target
+            .command("stress", &[own.into_iter().flatten().collect(), self.flags.words()]);
+        let commands = runs::commands(again, &self.target, &self.flags, problem.is_some());
         let commands = Commands { cases: self.cases.filter(|_| self.time.is_none()), ..commands };
-        runs::conclude(&[Run { setup: &setup, outcome, commands }], &self.junit, as_json)
+        runs::conclude(&[Run { setup: &setup, outcome, commands }], &self.flags.junit, as_json)
     }
 }

@@ -183,16 +183,16 @@ impl<'a> Judge<'a> {
         start: Start,
     ) -> Result<Result<Run, String>, Error> {
         let setup = self.setup;
-        // With a format we choose the sizes, so a slow run is ours to avoid, and no fault of its own.
-        let ours = setup.problem.is_some();
+        // Only on the user's own generator does it have to answer; elsewhere slow is out of reach.
+        let may_be_slow = setup.problem.is_some() || budget != Budget::default();
         let mut limits = setup.loose_limits();
-        if ours {
+        if may_be_slow {
             limits.time =
                 Duration::from_micros(budget.moves).clamp(Duration::from_millis(100), limits.time);
         }
         let run = self.run_helper(program, input.text(), None, limits, start)?;
         match &run.fault {
-            Some(fault) if ours && matches!(fault.verdict, Verdict::TLE | Verdict::MLE) => {
+            Some(fault) if may_be_slow && matches!(fault.verdict, Verdict::TLE | Verdict::MLE) => {
                 Ok(Err(format!("over budget: {} {}", program.name(), fault.reason)))
             }
             _ => sound(run, &setup.name_of(Authority::Reference))

@@ -270,6 +270,7 @@ fn find<'a>(
     let planned = source.plan.as_ref().map_or(source.given * search.shard.of, |plan| plan.planned);
     outcome.planned = planned + of_corpus.min(planned);
     outcome.exhausted = suspect.is_none()
+        && search.shard == Shard::WHOLE
         && source.plan.as_ref().is_some_and(Plan::is_exhausted)
         && outcome.tally.total().skipped == 0;
     if source.plan.is_none() {

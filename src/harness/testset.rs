@@ -46,7 +46,7 @@ impl<'a> Supply<'a> {
             Wanted::Random => Vec::new(),
             Wanted::Maximum => (0..names.len())
                 .cycle()
-                .skip(find("random").unwrap_or(0))
+                .skip(find("largest").or(find("random")).unwrap_or(0))
                 .take(names.len())
                 .collect(),
             Wanted::Shape(name) => vec![find(name).ok_or_else(|| {

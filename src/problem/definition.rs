@@ -96,7 +96,7 @@ impl Problem {
         match word.to_str().and_then(builtin::find) {
             Some(builtin) => Problem::of_builtin(builtin, filters),
             None if path.is_dir() && path.join(FILE_NAME).exists() => {
-                file::open(&path.join(FILE_NAME), shown, filters)
+                file::open(&path.join(FILE_NAME), folder_name(path).unwrap_or(shown), filters)
             }
             None if path.is_dir() => {
                 Err(format!("{shown} has no {FILE_NAME}; `counterplay new DIR` writes one"))
@@ -163,6 +163,12 @@ impl Problem {
             _ => None,
         }
     }
+}
+
+/// `.` says nothing in a report, so that folder goes by its own name.
+fn folder_name(folder: &Path) -> Option<String> {
+    let named = folder.canonicalize().ok().filter(|_| folder.file_name().is_none())?;
+    Some(escape_line(named.file_name()?.as_encoded_bytes()))
 }
 
 /// The stated format, the filtered one, and warnings. `show` renders what is not about a filter.

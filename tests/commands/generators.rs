@@ -82,6 +82,17 @@ fn a_generator_that_ignores_its_seed_draws_a_warning() {
 }
 
 #[test]
+fn a_stored_case_beyond_the_brute_force_is_judged_by_its_stored_answer() {
+    let folder = contest();
+    folder
+        .write("brute.py", "while True: pass")
+        .write("test/big.in", "7 ".repeat(999))
+        .write("test/big.out", "7");
+    let report = folder.json(0, "replay A.py --ref brute.py --corpus test");
+    assert_eq!(phase(&report, "corpus")["judged_by"]["stored"], 1);
+}
+
+#[test]
 fn a_program_by_itself_needs_both_helpers() {
     contest().refuses(2, "stress A.py --gen gen.py", &["both --gen and --ref"]);
     contest().refuses(2, "stress A.py", &["both --gen and --ref"]);

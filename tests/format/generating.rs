@@ -93,7 +93,7 @@ fn maximum_inputs_reach_the_bounds() {
     assert_eq!(header(1, "random"), (1, vec![200_000]));
     assert_eq!(header(1, "most tests"), (10_000, vec![20]));
     assert_eq!(header(5, "all at maximum").1, [200_000, 1_000_000]);
-    assert_eq!(header(7, "all at maximum").1, [200_000, 200_000]);
+    assert_eq!(header(7, "largest").1, [200_000, 200_000]);
     assert_eq!(header(10, "random").1, [1000, 1000]);
     assert_eq!(header(10, "h at maximum, other lengths at minimum").1, [100_000, 1]);
     assert_eq!(header(15, "random").1, [200_000, 200_000]);

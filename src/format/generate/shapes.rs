@@ -6,7 +6,8 @@ use super::letters::Letters;
 use super::numbers::Numbers;
 use crate::format::case::Case;
 use crate::format::choices::Choices;
-use crate::format::model::{Format, Kind, Var};
+use crate::format::expr::Expr;
+use crate::format::model::{Comparison, Format, Kind, Var};
 use crate::format::pack::Pack;
 
 #[derive(Debug, Clone)]
@@ -18,7 +19,17 @@ pub struct Shape {
 }
 
 impl Format {
-    /// The first is `random`: the greatest lengths, and uniformly random values.
+    /// Whether it is a single integer that no other variable bounds from above.
+    fn is_free_integer(&self, var: usize) -> bool {
+        let under_another = |comparison: &Comparison| {
+            comparison.left == Expr::Slot(var)
+                && comparison.right.slots().iter().any(|slot| *slot < self.vars.len())
+        };
+        self.is_integer(var) && !self.comparisons.iter().any(under_another)
+    }
+
+    /// All have the greatest lengths. The first has every free integer at its bound too, and
+    /// uniformly random values otherwise.
     pub fn shapes(&self) -> Vec<Shape> {
         let mut base = Aim { largest: true, ..Aim::capped(self.full_size()) };
         let lengths: Vec<usize> =
@@ -42,6 +53,11 @@ impl Format {
         let set = |aim: &mut Aim, vars: &[usize], numbers| {
             vars.iter().for_each(|var| aim.styles[*var].numbers = Some(numbers))
         };
+        let free: Vec<usize> =
+            values.iter().copied().filter(|var| self.is_free_integer(*var)).collect();
+        if !free.is_empty() {
+            add("largest".to_owned(), false, &|aim| set(aim, &free, Numbers::Top));
+        }
         add("random".to_owned(), false, &|_| {});
         if !values.is_empty() {
             add("all at maximum".to_owned(), false, &|aim| set(aim, &values, Numbers::Top));
