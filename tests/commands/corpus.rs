@@ -2,7 +2,7 @@ use crate::{Folder, text};
 
 #[test]
 fn the_shipped_corpus_replays_from_an_empty_folder() {
-    let shipped = crate::project("corpus").read_dir().unwrap().count();
+    let shipped = Folder::new().json(0, "list")["problems"].as_array().unwrap().len();
     let ran = Folder::new().run("replay");
     assert_eq!((ran.status, ran.out.matches("passed: ").count()), (0, shipped), "{ran:?}");
 }
