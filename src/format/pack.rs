@@ -23,10 +23,6 @@ impl<'a> Pack<'a> {
         &self.cases
     }
 
-    pub fn bulk(&self) -> u64 {
-        self.bulk
-    }
-
     pub fn is_full(&self) -> bool {
         self.cases.len() >= self.format.most_tests().min(MAX_TESTS)
     }

@@ -88,7 +88,7 @@ pub fn bench<'a>(
         };
         let input = Input::new(&problem.format, cases);
         let budget = match problem.builtin {
-            Some(builtin) => input.cases.iter().all(builtin.affordable).then(Budget::default),
+            Some(builtin) => builtin.budget_for(&input.cases),
             None => setup.trusted.is_none().then(|| Budget::of_moves(BUDGET)),
         };
         let expected = judge.rule(&input, budget, Start::Cold)?.known();

@@ -4,7 +4,6 @@ use arbitrary::Unstructured;
 
 use super::{Authority, Error, Input, Judge, Options, Setup, Source, Subject};
 use crate::format::{Aim, Case, Choices, Format, Pack, Scale};
-use crate::game::Budget;
 use crate::problem::Problem;
 use crate::program::Start;
 
@@ -70,7 +69,7 @@ impl Differential {
             return Ok(Fuzzed::BeyondReference);
         };
         let input = Input::new(&problem.format, cases);
-        let budget = input.cases.iter().all(builtin.affordable).then(Budget::default);
+        let budget = builtin.budget_for(&input.cases);
         let expected =
             judge.rule(&input, budget, Start::Cold).map_err(|error| error.to_string())?.known();
         Ok(

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::confirm::Suspect;
 use super::drive::drive;
+use super::lock::lock;
 use super::ruling::sound;
 use super::{Error, Input, Judge, Phase, Search, Setup, Shrinking};
 use crate::format::{Choices, Seeded};
@@ -64,7 +65,6 @@ pub(super) fn smallest_generated<'a>(
     let seeds = MORE_SEEDS[usize::from(judge.forked)];
     let order = |input: &Input| (input.text().len(), input.text().to_vec());
     let (best, mut tries) = (Mutex::new(first.clone()), 0);
-    let best_now = || best.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
     let source = || {
         let more = tries < seeds && started.elapsed() < time;
         tries += u64::from(more);
@@ -73,13 +73,13 @@ pub(super) fn smallest_generated<'a>(
     };
     let work = |judge: &mut Judge<'a>, index| {
         let input = judge.generate(search.seed, index)?;
-        if order(&input) < order(&best_now().input) {
+        if order(&input) < order(&lock(&best).input) {
             let budget = Some(Budget::default());
             let expected = judge.rule(&input, budget, setup.start())?.known();
             let found = judge
                 .try_input(&input, expected.as_ref(), budget)?
                 .filter(|found| found.failure.verdict == verdict);
-            let mut best = best_now();
+            let mut best = lock(&best);
             if let Some(found) = found.filter(|found| order(&found.input) < order(&best.input)) {
                 *best = Suspect { phase: first.phase.or(Some(Phase::Generator)), ..found };
             }
@@ -91,5 +91,5 @@ pub(super) fn smallest_generated<'a>(
     }
     let finished = interrupt::requested().is_none() && started.elapsed() < search.shrink_time;
     let shrinking = Shrinking { from: first.input.text().len(), tries, finished };
-    Ok((best_now().clone(), shrinking))
+    Ok((lock(&best).clone(), shrinking))
 }

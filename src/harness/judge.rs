@@ -209,23 +209,20 @@ impl<'a> Judge<'a> {
         }
     }
 
+    fn has_valid(&self) -> bool {
+        self.setup
+            .problem
+            .and_then(|problem| problem.search())
+            .is_some_and(|search| search.has_valid)
+    }
+
     pub(super) fn has_hidden_constraints(&self) -> bool {
-        self.setup.validator.is_some()
-            || self
-                .setup
-                .problem
-                .and_then(|problem| problem.search())
-                .is_some_and(|search| search.has_valid)
+        self.setup.validator.is_some() || self.has_valid()
     }
 
     /// Which tests `valid` in the rules accepts.
     pub(super) fn valid_tests(&mut self, cases: &[Case]) -> Result<Vec<bool>, Error> {
-        let has_valid = self
-            .setup
-            .problem
-            .and_then(|problem| problem.search())
-            .is_some_and(|search| search.has_valid);
-        match has_valid.then(|| self.oracle()).flatten() {
+        match self.has_valid().then(|| self.oracle()).flatten() {
             Some(oracle) => oracle.valid(cases).map_err(|error| self.oracle_error(error, cases)),
             None => Ok(vec![true; cases.len()]),
         }

@@ -170,7 +170,7 @@ impl<'a> Judge<'a> {
             setup.problem.and_then(|problem| problem.builtin),
             first.expected.as_ref().map(|expected| expected.by),
         ) {
-            (Some(builtin), _) => input.cases.iter().all(builtin.affordable).then(Budget::default),
+            (Some(builtin), _) => builtin.budget_for(&input.cases),
             (None, Some(Authority::Reference)) => first.budget,
             (None, Some(Authority::Trusted)) => None,
             (None, _) => Some(Budget::of_moves(STEP_BUDGET)),

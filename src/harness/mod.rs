@@ -18,6 +18,7 @@ mod fuzzing;
 mod generated;
 mod input;
 mod judge;
+mod lock;
 mod mapped;
 mod minimise;
 mod plan;

@@ -127,8 +127,9 @@ impl<'a> Judge<'a> {
             .and_then(|problem| problem.builtin)
             .filter(|_| self.setup.search.is_some())
         {
-            Some(builtin) if input.cases.iter().all(builtin.affordable) => Some(Budget::default()),
-            Some(_) => (input.bulk() <= 1 << 12).then(|| Budget::of_moves(HASTY)),
+            Some(builtin) => builtin
+                .budget_for(&input.cases)
+                .or_else(|| (input.bulk() <= 1 << 12).then(|| Budget::of_moves(HASTY))),
             None => Some(Budget::of_moves(if input.bulk() <= 1 << 10 { CAREFUL } else { HASTY })),
         }
     }

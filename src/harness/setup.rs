@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::Error;
+use super::lock::lock;
 use crate::format::Format;
 use crate::problem::builtin::Solver;
 use crate::problem::{Command, Exhaustive, Judging, Problem, Reference};
@@ -210,14 +211,14 @@ impl<'a> Setup<'a> {
     }
 
     pub(super) fn warn(&self, warning: String) {
-        let mut warnings = self.warnings.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let mut warnings = lock(&self.warnings);
         if !warnings.contains(&warning) {
             warnings.push(warning);
         }
     }
 
     pub fn take_warnings(&self) -> Vec<String> {
-        std::mem::take(&mut self.warnings.lock().unwrap_or_else(|poisoned| poisoned.into_inner()))
+        std::mem::take(&mut lock(&self.warnings))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Builtin, Solver};
 use crate::format::Case;
+use crate::game::Budget;
 
 impl Solver {
     /// Judge output: one line for each test.
@@ -11,6 +12,11 @@ impl Solver {
 }
 
 impl Builtin {
+    /// What the reference may spend on these tests, if it can afford every one.
+    pub fn budget_for(&self, cases: &[Case]) -> Option<Budget> {
+        cases.iter().all(self.affordable).then(Budget::default)
+    }
+
     /// Compares Grundy values with the reference where it has `reached`. Beyond that it compares
     /// them with another solver's, if there is one, and checks the relations.
     pub fn check_beyond_winner(
