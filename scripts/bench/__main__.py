@@ -1,6 +1,7 @@
 """Every figure in docs/benchmarks.md, each beside its baseline in the same run.
 
 Usage: python3 scripts/bench [SECTION...]
+       python3 scripts/bench real PROBLEMS SUBMISSIONS LIST [--binary FILE] [--seed N]
 """
 
 import os
@@ -12,8 +13,9 @@ from collections.abc import Callable
 import catching
 import growth
 import rates
+import real
 import solvers
-from common import PROJECT
+from common import BINARY, PROJECT
 
 SECTIONS: dict[str, Callable[[], None]] = {
     "solve": solvers.solve,
@@ -28,18 +30,40 @@ SECTIONS: dict[str, Callable[[], None]] = {
 }
 
 
-def main() -> None:
-    names = sys.argv[1:] or list(SECTIONS)
-    if unknown := set(names) - set(SECTIONS):
-        sys.exit(f"no section {', '.join(sorted(unknown))}; there are {', '.join(SECTIONS)}")
-    subprocess.run(["scripts/install-tools", "bench"], cwd=PROJECT, check=True)
+def build() -> None:
     if "COUNTERPLAY" not in os.environ:
         subprocess.run(["cargo", "build", "--release", "--locked"], cwd=PROJECT, check=True)
+
+
+def run_sections(names: list[str]) -> None:
+    if unknown := set(names) - set(SECTIONS):
+        sys.exit(
+            f"no section {', '.join(sorted(unknown))}; there are {', '.join(SECTIONS)},"
+            " and real, which runs alone"
+        )
+    subprocess.run(["scripts/install-tools", "bench"], cwd=PROJECT, check=True)
+    build()
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         for name in names:
             print(f"\n## {name}\n")
             SECTIONS[name]()
+
+
+def run_real(arguments: list[str]) -> None:
+    flags = real.parser().parse_args(arguments)
+    names = flags.list.read_text().split()
+    if flags.binary is None:
+        build()
+    print("\n## real\n")
+    real.real(flags.binary or BINARY, flags.problems, flags.submissions, names, flags.seed)
+
+
+def main() -> None:
+    if sys.argv[1:2] == ["real"]:
+        run_real(sys.argv[2:])
+    else:
+        run_sections(sys.argv[1:] or list(SECTIONS))
 
 
 if __name__ == "__main__":
