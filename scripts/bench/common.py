@@ -19,9 +19,11 @@ def output(*words: Word) -> str:
     return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def report(*words: Word) -> Any:
+def report(*words: Word, environment: dict[str, str] | None = None) -> Any:
     """The JSON of a counterplay command that passed or made a finding."""
-    done = subprocess.run([BINARY, *words, "--json"], check=False, capture_output=True, text=True)
+    done = subprocess.run(
+        [BINARY, *words, "--json"], check=False, capture_output=True, text=True, env=environment
+    )
     if done.returncode > 1:
         raise RuntimeError(f"counterplay {words}: {done.stderr}")
     return json.loads(done.stdout)

@@ -1,4 +1,4 @@
-"""Cases a second, against a bash loop."""
+"""Cases a second, against a bash loop, and the wait after an edit."""
 
 import shlex
 import shutil
@@ -8,25 +8,37 @@ from functools import partial
 from pathlib import Path
 
 from common import EXAMPLES, HERE, SOLUTIONS, Word, compiled, header, output, report, row
+from compiling import edit_and_run
 
 SECONDS = 4
 ROUNDS = 3
+# Each program is a command line, already quoted.
 LOOP = """
-start=${EPOCHREALTIME/./}
-for ((cases = 0; ${EPOCHREALTIME/./} - start < $1 * 1000000; cases++)); do
-  input=$("$2" $cases)
-  expected=$("$3" <<<"$input")
-  actual=$("${@:4}" <<<"$input")
+start=${{EPOCHREALTIME/./}}
+for ((cases = 0; ${{EPOCHREALTIME/./}} - start < {seconds} * 1000000; cases++)); do
+  input=$({generator} $cases)
+  expected=$({brute} <<<"$input")
+  actual=$({subject} <<<"$input")
   [ "$expected" = "$actual" ] || exit 1
 done
-echo $cases $((${EPOCHREALTIME/./} - start))
+echo $cases $((${{EPOCHREALTIME/./}} - start))
 """
 
 
-def loop(*programs: Word) -> float:
-    cases, microseconds = map(
-        int, output("bash", "-c", LOOP, "loop", str(SECONDS), *programs).split()
+def command_line(program: Path) -> str:
+    # The interpreter itself: a version manager's wrapper would slow the loop down unfairly.
+    interpreter = [sys.executable] if program.suffix == ".py" else []
+    return shlex.join([*interpreter, str(program)])
+
+
+def loop(generator: Path, brute: Path, subject: Path) -> float:
+    script = LOOP.format(
+        seconds=SECONDS,
+        generator=command_line(generator),
+        brute=command_line(brute),
+        subject=command_line(subject),
     )
+    cases, microseconds = map(int, output("bash", "-c", script).split())
     return cases * 1e6 / microseconds
 
 
@@ -57,28 +69,34 @@ def online_judge_tools(generator: Path, brute: Path, subject: Path) -> float:
     return cases / (time.monotonic() - started)
 
 
-def rate() -> None:
+def cases_a_second() -> None:
     """A machine's speed drifts, so each run follows a loop of its own, and the median pair counts."""
     sources = [HERE / "balls_gen.cpp", HERE / "balls_brute.cpp", SOLUTIONS / "balls/fast.cpp"]
     generator, brute, subject = map(compiled, sources)
     script, pile = SOLUTIONS / "balls/fast.py", EXAMPLES / "one-pile"
-    native: list[Word] = [subject]
-    # The interpreter itself: a version manager's wrapper would slow the loop down unfairly.
-    python: list[Word] = [sys.executable, script]
+    subarray = [HERE / f"subarray_{role}.py" for role in ("gen", "brute", "fast")]
+    native_loop = partial(loop, generator, brute, subject)
     runs = [
         (
             "`--gen` and `--ref`, three C++ sources",
             partial(ours, sources[2], "--gen", sources[0], "--ref", sources[1]),
-            native,
-            "10×",
+            native_loop,
         ),
-        ("`stress balls`, a C++ source", partial(ours, "balls", sources[2]), native, "30×"),
-        ("`stress balls`, a Python source", partial(ours, "balls", script), python, "35×"),
+        ("`stress balls`, a C++ source", partial(ours, "balls", sources[2]), native_loop),
+        (
+            "`stress balls`, a Python source",
+            partial(ours, "balls", script),
+            partial(loop, generator, brute, script),
+        ),
+        (
+            "A problem file, a Python source and a Python brute force",
+            partial(ours, HERE / "subarray.toml", subarray[2]),
+            partial(loop, *subarray),
+        ),
         (
             "`examples/one-pile`, Starlark rules, a C++ source",
             partial(ours, pile, pile / "fast.cpp"),
-            native,
-            "500×",
+            native_loop,
         ),
     ]
     if shutil.which("oj"):
@@ -86,14 +104,19 @@ def rate() -> None:
             (
                 "`oj generate-input --hack -j2`, three C++ programs",
                 partial(online_judge_tools, generator, brute, subject),
-                native,
-                "",
+                native_loop,
             )
         )
-    header("Run", "Cases a second", "The loop", "Ratio", "Range", "Target")
-    for name, run, looped, target in runs:
-        pairs = [(loop(generator, brute, *looped), run()) for _ in range(ROUNDS)]
+    header("Run", "Cases a second", "The loop", "Ratio", "Range")
+    for name, run, run_loop in runs:
+        pairs = [(run_loop(), run()) for _ in range(ROUNDS)]
         ratios = sorted((own / baseline, own, baseline) for baseline, own in pairs)
         ratio, own, baseline = ratios[ROUNDS // 2]
         spread = f"{ratios[0][0]:.1f} to {ratios[-1][0]:.1f}"
-        row(name, f"{own:,.0f}", f"{baseline:,.0f}", f"{ratio:,.1f}×", spread, target)
+        row(name, f"{own:,.0f}", f"{baseline:,.1f}", f"{ratio:,.1f}×", spread)
+
+
+def rate() -> None:
+    cases_a_second()
+    print()
+    edit_and_run()
