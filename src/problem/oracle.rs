@@ -1,5 +1,7 @@
 //! The exhaustive side of a problem, whether Rust or Starlark is behind it.
 
+use std::time::Instant;
+
 use serde::{Deserialize, Serialize};
 
 use super::Explanation;
@@ -38,6 +40,9 @@ pub enum OracleError {
     /// The oracle itself is at fault, on the case with this index in the call.
     #[error("{message}")]
     Broken { message: String, case: usize },
+    /// The deadline passed before every case had its answer.
+    #[error("the time ran out")]
+    OutOfTime,
 }
 
 /// One search and what it has learnt so far. Each thread has its own.
@@ -56,6 +61,9 @@ pub trait Oracle: Send {
     fn valid(&mut self, cases: &[Case]) -> Result<Vec<bool>, OracleError> {
         Ok(vec![true; cases.len()])
     }
+
+    /// From this moment on, a question may end in [`OracleError::OutOfTime`]. `None` lifts it.
+    fn set_deadline(&mut self, _deadline: Option<Instant>) {}
 }
 
 /// A problem's words for a win of the first player, a win of the second, and a draw.

@@ -2,6 +2,7 @@
 #![cfg(feature = "rules")]
 
 mod command;
+mod deadline;
 mod games;
 mod language;
 mod limits;

@@ -10,6 +10,7 @@ mod worker;
 
 use std::path::Path;
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 pub use process::set_worker_program;
 pub use source::{Outline, check_source};
@@ -45,7 +46,7 @@ impl Rules {
         let warnings = warnings.iter().map(|warning| warning.render(&shown, &source)).collect();
         let (names, winners) = (names.to_vec(), winners.to_vec());
         let program = Program { path: shown, source, outline, names, winners };
-        let (worker, summary) = Worker::start(&program)?;
+        let (worker, summary) = Worker::start(&program, None)?;
         Ok(Rules(Arc::new(Loaded { program, summary, warnings, spare: Mutex::new(Some(worker)) })))
     }
 
@@ -73,10 +74,10 @@ impl Rules {
         &self.0.warnings
     }
 
-    fn fresh_worker(&self) -> Result<Worker, String> {
+    fn fresh_worker(&self, deadline: Option<Instant>) -> Result<Worker, String> {
         match self.0.spare.lock().ok().and_then(|mut spare| spare.take()) {
             Some(worker) => Ok(worker),
-            None => Worker::start(&self.0.program).map(|(worker, _)| worker),
+            None => Worker::start(&self.0.program, deadline).map(|(worker, _)| worker),
         }
     }
 }

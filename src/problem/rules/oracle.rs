@@ -1,25 +1,26 @@
 //! The oracle of a rules file: it passes questions to a worker, and replaces one that dies.
 
 use std::slice;
+use std::time::Instant;
 
 use super::Rules;
-use super::process::{Death, Worker};
+use super::process::{Death, Worker, reason_to_stop};
 use super::wire::{Question, Reply, Request};
 use crate::format::Case;
 use crate::game::Budget;
 use crate::problem::{Attempt, Explanation, Measure, Oracle, OracleError};
-use crate::program::interrupt;
 
 pub struct RulesOracle {
     rules: Rules,
     worker: Option<Worker>,
     /// Whether these rules have killed a worker, so that the next one had better not hold replies.
     deadly: bool,
+    deadline: Option<Instant>,
 }
 
 impl RulesOracle {
     pub fn new(rules: Rules) -> Self {
-        RulesOracle { rules, worker: None, deadly: false }
+        RulesOracle { rules, worker: None, deadly: false, deadline: None }
     }
 
     fn ask(
@@ -34,10 +35,10 @@ impl RulesOracle {
             let unbuffered = self.deadly || rest.len() == 1;
             let request = Request { question, budget, unbuffered, cases: rest.into() };
             let Some(death) = self.exchange(&request, &mut attempts)? else { break };
-            self.deadly = true;
             let value = Err(format!("over budget: {}", death.describe()));
             let lost = Attempt { value, work: budget.moves };
             match death {
+                Death::Deadline => return Err(OracleError::OutOfTime),
                 Death::Interrupted => attempts.resize(cases.len(), lost),
                 // A worker that runs out of time sends what it holds before it goes.
                 Death::Time if attempts.len() < cases.len() => attempts.push(lost),
@@ -47,6 +48,7 @@ impl RulesOracle {
                 }
                 _ => attempts.push(lost),
             }
+            self.deadly = true;
         }
         Ok(attempts)
     }
@@ -57,17 +59,21 @@ impl RulesOracle {
         request: &Request,
         attempts: &mut Vec<Attempt>,
     ) -> Result<Option<Death>, OracleError> {
-        if interrupt::requested().is_some() {
-            return Ok(Some(Death::Interrupted));
+        if let Some(reason) = reason_to_stop(self.deadline) {
+            return Ok(Some(reason));
         }
         let broken = |message, case| OracleError::Broken { message, case };
-        let mut worker = match self.worker.take().map_or_else(|| self.rules.fresh_worker(), Ok) {
+        let worker = self.worker.take().map_or_else(|| self.rules.fresh_worker(self.deadline), Ok);
+        let mut worker = match worker {
             Ok(worker) => worker,
-            Err(_) if interrupt::requested().is_some() => {
-                return Ok(Some(Death::Interrupted));
+            Err(message) => {
+                return match reason_to_stop(self.deadline) {
+                    Some(reason) => Ok(Some(reason)),
+                    None => Err(broken(message, attempts.len())),
+                };
             }
-            Err(message) => return Err(broken(message, attempts.len())),
         };
+        worker.set_deadline(self.deadline);
         if worker.send(request).is_err() {
             return Ok(Some(worker.end()));
         }
@@ -114,5 +120,9 @@ impl Oracle for RulesOracle {
             Err(excess) => Err(OracleError::OverBudget(format!("{excess}, in `valid`"))),
         };
         self.ask(Question::Valid, cases, Budget::default())?.into_iter().map(verdict).collect()
+    }
+
+    fn set_deadline(&mut self, deadline: Option<Instant>) {
+        self.deadline = deadline;
     }
 }

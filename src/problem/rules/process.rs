@@ -7,7 +7,7 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::PathBuf;
 use std::process::{self, Child, Command, Stdio};
 use std::sync::OnceLock;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -16,8 +16,11 @@ use super::wire::{self, OUT_OF_TIME, Program, Summary, WORKER_FLAG};
 use crate::program::interrupt;
 use crate::text::{clip, escape, escape_line};
 
-/// How long a wait for the worker may go without a look at Ctrl-C.
-const PATIENCE: Duration = Duration::from_millis(50);
+/// How long a wait for the worker may go without a look at Ctrl-C and the deadline.
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
+
+/// A write times out only when it stalls, so a large request goes in pieces of this many bytes.
+const WRITE_CHUNK: usize = 64 << 10;
 
 static WORKER_PROGRAM: OnceLock<PathBuf> = OnceLock::new();
 
@@ -30,6 +33,9 @@ pub fn set_worker_program(path: impl Into<PathBuf>) {
 /// Why a worker stopped answering.
 pub enum Death {
     Interrupted,
+    /// The caller's deadline passed.
+    Deadline,
+    /// The case used up its CPU time.
     Time,
     Memory,
     Stack,
@@ -42,6 +48,7 @@ impl Death {
     pub fn describe(&self) -> &str {
         match self {
             Death::Interrupted => "interrupted",
+            Death::Deadline => "the time ran out",
             Death::Time => "the rules spent too long inside built-in functions",
             Death::Memory => "the rules ran out of memory",
             Death::Stack => "the rules nested values or calls too deeply",
@@ -58,10 +65,14 @@ pub struct Worker {
 
 impl Worker {
     /// Starts a worker and runs the top level of the rules in it.
-    pub fn start(program: &Program) -> Result<(Worker, Summary), String> {
+    pub fn start(
+        program: &Program,
+        deadline: Option<Instant>,
+    ) -> Result<(Worker, Summary), String> {
         let path = escape_line(&program.path);
         let mut worker = Worker::spawn()
             .map_err(|error| format!("cannot start a process to run {path}: {error}"))?;
+        worker.set_deadline(deadline);
         match worker.send(program).and_then(|()| worker.receive::<Result<Summary, String>>()) {
             Ok(summary) => Ok((worker, summary?)),
             Err(_) => Err(format!("the top level of {path} failed: {}", worker.end().describe())),
@@ -71,7 +82,8 @@ impl Worker {
     fn spawn() -> io::Result<Worker> {
         let program = WORKER_PROGRAM.get().cloned().map_or_else(std::env::current_exe, Ok)?;
         let (ours, theirs) = UnixStream::pair()?;
-        ours.set_read_timeout(Some(PATIENCE))?;
+        ours.set_read_timeout(Some(POLL_INTERVAL))?;
+        ours.set_write_timeout(Some(POLL_INTERVAL))?;
         let child = Command::new(program)
             .args([WORKER_FLAG, &process::id().to_string()])
             .env("RUST_BACKTRACE", "0")
@@ -83,13 +95,19 @@ impl Worker {
             // A terminal sends Ctrl-C to a whole group. We end the worker ourselves.
             .process_group(0)
             .spawn()?;
-        Ok(Worker { child, socket: BufReader::new(Interruptible(ours)), buffer: Vec::new() })
+        let socket = BufReader::new(Interruptible { socket: ours, deadline: None });
+        Ok(Worker { child, socket, buffer: Vec::new() })
+    }
+
+    /// Sending and receiving fail from this moment on.
+    pub fn set_deadline(&mut self, deadline: Option<Instant>) {
+        self.socket.get_mut().deadline = deadline;
     }
 
     pub fn send(&mut self, message: &impl Serialize) -> io::Result<()> {
         self.buffer.clear();
         wire::write(message, &mut self.buffer);
-        self.socket.get_mut().0.write_all(&self.buffer)
+        self.socket.get_mut().write_all(&self.buffer)
     }
 
     pub fn receive<T: DeserializeOwned>(&mut self) -> io::Result<T> {
@@ -98,8 +116,8 @@ impl Worker {
 
     /// Ends a worker that failed to answer, and finds out why.
     pub fn end(mut self) -> Death {
-        if interrupt::requested().is_some() {
-            return Death::Interrupted;
+        if let Some(reason) = reason_to_stop(self.socket.get_ref().deadline) {
+            return reason;
         }
         // A process that is already exiting keeps its status, whatever signal comes next.
         let _ = self.child.kill();
@@ -136,18 +154,48 @@ impl Drop for Worker {
     }
 }
 
-/// A socket whose reads wait for as long as nobody presses Ctrl-C.
-struct Interruptible(UnixStream);
+/// Why nobody should wait for a worker any longer, if that is so.
+pub fn reason_to_stop(deadline: Option<Instant>) -> Option<Death> {
+    if interrupt::requested().is_some() {
+        return Some(Death::Interrupted);
+    }
+    deadline.is_some_and(|deadline| Instant::now() >= deadline).then_some(Death::Deadline)
+}
 
-impl Read for Interruptible {
-    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
-        while interrupt::requested().is_none() {
-            match self.0.read(into) {
+/// A socket that waits until Ctrl-C or the deadline.
+struct Interruptible {
+    socket: UnixStream,
+    deadline: Option<Instant>,
+}
+
+impl Interruptible {
+    fn retry(
+        &mut self,
+        mut transfer: impl FnMut(&mut UnixStream) -> io::Result<usize>,
+    ) -> io::Result<usize> {
+        while reason_to_stop(self.deadline).is_none() {
+            match transfer(&mut self.socket) {
                 Err(error) if is_pause(&error) => {}
                 result => return result,
             }
         }
-        Err(io::Error::other("interrupted"))
+        Err(io::Error::other("stopped waiting"))
+    }
+}
+
+impl Read for Interruptible {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        self.retry(|socket| socket.read(into))
+    }
+}
+
+impl Write for Interruptible {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.retry(|socket| socket.write(&bytes[..bytes.len().min(WRITE_CHUNK)]))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 
