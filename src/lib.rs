@@ -6,17 +6,20 @@
 //! on it with `default-features = false`.
 
 mod cli;
+mod finding;
 mod format;
 #[warn(missing_docs)]
 mod game;
-mod harness;
+mod judge;
 mod problem;
 mod program;
 mod report;
+mod search;
+mod task;
 mod text;
 
 pub use game::{Budget, Game, Moves, Outcome, OverBudget, Search, SearchError, Stop};
-pub use harness::{CheckError, Checked, Claim, CrossCheck, Test};
+pub use task::{CheckError, Checked, Claim, CrossCheck, Test};
 
 /// What the binary, the fuzz targets and this crate's own tests share. It may change in any release.
 #[doc(hidden)]
@@ -29,8 +32,8 @@ pub mod internal {
     pub mod game {
         pub use crate::game::*;
     }
-    pub mod harness {
-        pub use crate::harness::{Differential, Fuzzed, table};
+    pub mod task {
+        pub use crate::task::{Differential, Fuzzed, table};
     }
     pub mod problem {
         pub use crate::problem::*;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use assert_cmd::cargo::cargo_bin_cmd;
 use counterplay::Search;
-use counterplay::internal::harness::table::period;
+use counterplay::internal::task::table::period;
 use serde_json::{Value, json};
 
 mod games;

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use counterplay::internal::harness::{Differential, Fuzzed};
+use counterplay::internal::task::{Differential, Fuzzed};
 
 struct Target {
     differential: Differential,

@@ -5,10 +5,11 @@ use clap::Args;
 use super::Exit;
 use super::flags::{JobsFlag, JudgingFlags, JunitFlag};
 use super::target::Target;
-use crate::harness::{Error, Progress, Setup, bench};
+use crate::judge::{Error, Setup};
 use crate::program::interrupt;
 use crate::report::progress::Spinner;
 use crate::report::{self, json, out};
+use crate::task::{Progress, bench};
 
 /// Time a solution on each maximum-size shape; with no argument, every fast solver
 #[derive(Args)]

@@ -7,8 +7,9 @@ use clap::{Args, ValueHint};
 
 use super::flags::Filters;
 use super::{Exit, target};
-use crate::harness::{Error, Options, Setup, Source, Subject, explain};
+use crate::judge::{Error, Options, Setup, Source, Subject};
 use crate::report::{self, json, out};
+use crate::task::explain;
 
 /// Show who wins and why: each first move, and one perfect game
 #[derive(Args)]

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use clap::{Args, ValueHint};
 
-use crate::harness::{Corpus, Options, Setup, Solution, Subject};
+use crate::finding::Corpus;
+use crate::judge::{Options, Setup, Solution, Subject};
 use crate::problem::{Command, Judging};
 use crate::program::{CompareMode, Style, parse_tolerance};
 use crate::text::shell_word;

@@ -8,9 +8,10 @@ use serde_json::json;
 
 use super::flags::{Filters, ValidatorFlags, draw_seed};
 use super::{Exit, target};
-use crate::harness::{Error, Setup, Subject, Wanted, generate, shown, write_test_set};
+use crate::judge::{Error, Setup, Subject, shown};
 use crate::program::interrupt;
 use crate::report::{json, out};
+use crate::task::{Wanted, generate, write_test_set};
 use crate::text::units::{counted, parse_count};
 
 /// Print one valid input, or write a test set with answers

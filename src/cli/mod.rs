@@ -18,7 +18,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::harness::Error;
+use crate::judge::Error;
 use crate::program::interrupt;
 use crate::report::{self, json, out};
 use crate::text::escape;

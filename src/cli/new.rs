@@ -6,7 +6,8 @@ use clap::{Args, ValueHint};
 use serde_json::json;
 
 use super::Exit;
-use crate::harness::{Error, shown, write_new};
+use crate::finding::write_new;
+use crate::judge::{Error, shown};
 use crate::report::{json, out, path_word};
 
 const FILES: [(&str, &str); 5] = [

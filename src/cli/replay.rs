@@ -5,10 +5,12 @@ use clap::Args;
 use super::flags::RunFlags;
 use super::target::Target;
 use super::{Exit, runs};
-use crate::harness::{Error, Setup, Shard, replay, shown};
+use crate::judge::{Error, Setup, shown};
 use crate::program::interrupt;
 use crate::report::Run;
 use crate::report::progress::Spinner;
+use crate::search::Shard;
+use crate::task::replay;
 
 /// Run the stored cases; with no argument, those of every built-in
 #[derive(Args)]

@@ -3,7 +3,7 @@
 use super::Exit;
 use super::flags::{JunitFlag, RunFlags};
 use super::target::Target;
-use crate::harness::Error;
+use crate::judge::Error;
 use crate::report::run::describe_run;
 use crate::report::{Commands, Run, json, junit, out};
 

@@ -8,10 +8,13 @@ use clap::Args;
 use super::flags::{RunFlags, flag};
 use super::target::Target;
 use super::{Exit, runs};
-use crate::harness::{Error, Search, Setup, Shard, Source, shrink};
+use crate::finding::shrink;
+use crate::judge::{Error, Setup, Source};
 use crate::program::interrupt;
 use crate::report::Run;
 use crate::report::progress::Spinner;
+use crate::search::Shard;
+use crate::task::Search;
 use crate::text::units::parse_duration;
 
 /// Shrink a failing input that you already have

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::flags::Filters;
 use super::{Exit, target};
 use crate::game::Budget;
-use crate::harness::{Error, Judge, Options, Ruling, Setup, Source, Subject, mapped};
+use crate::judge::{Error, Judge, Options, Ruling, Setup, Source, Subject, mapped};
 use crate::problem::builtin;
 use crate::program::Start;
 use crate::report::{json, out};

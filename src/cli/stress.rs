@@ -8,11 +8,13 @@ use clap::{Args, ValueHint};
 use super::flags::{RunFlags, draw_seed, flag};
 use super::target::Target;
 use super::{Exit, runs};
-use crate::harness::{Error, Options, Search, Setup, Shard, stress};
+use crate::judge::{Error, Options, Setup};
 use crate::problem::Command;
 use crate::program::interrupt;
 use crate::report::progress::Spinner;
 use crate::report::{Commands, Run};
+use crate::search::Shard;
+use crate::task::{Search, stress};
 use crate::text::units::{parse_count, parse_duration};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);

@@ -7,12 +7,13 @@ use clap::{Args, ValueEnum, ValueHint};
 
 use super::flags::{Filters, JudgingFlags};
 use super::{Exit, target};
-use crate::harness::table::{is_setting, settings, tabulate};
-use crate::harness::{Error, Progress, Setup, Subject};
+use crate::judge::{Error, Setup, Subject};
 use crate::problem::{Command, Measure};
 use crate::program::interrupt;
 use crate::report::progress::Spinner;
 use crate::report::{self, json, out};
+use crate::task::Progress;
+use crate::task::table::{is_setting, settings, tabulate};
 use crate::text::escape_line;
 
 /// Tabulate exhaustive values over ranges, and look for a period or a rule

@@ -6,7 +6,7 @@ use std::path::Path;
 use clap::{Args, ValueHint};
 
 use super::flags::{Filters, flag};
-use crate::harness::{Error, Subject};
+use crate::judge::{Error, Subject};
 use crate::problem::{Command, Problem, builtin};
 use crate::report::{out, path_word};
 

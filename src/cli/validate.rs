@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::flags::{Filters, ValidatorFlags};
 use super::{Exit, target};
-use crate::harness::{Error, Judge, Setup, Source, Subject};
+use crate::judge::{Error, Judge, Setup, Source, Subject};
 use crate::report::{json, out, status};
 use crate::text::units::counted;
 

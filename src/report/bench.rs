@@ -6,7 +6,9 @@ use serde_json::{Value, json};
 use super::finding::describe;
 use super::out::{BAD, GOOD, columns, label, paint};
 use super::{json, junit, status, title};
-use crate::harness::{Finding, Setup, Timing};
+use crate::finding::Finding;
+use crate::judge::Setup;
+use crate::task::Timing;
 use crate::text::escape_line;
 use crate::text::units::{counted, duration, size};
 

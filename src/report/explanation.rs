@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use super::out::LABEL;
 use crate::game::Outcome;
-use crate::harness::Explained;
 use crate::problem::{Board, Ending, Explanation, FirstMove, Square};
+use crate::task::Explained;
 use crate::text::escape;
 use crate::text::units::{counted, grouped};
 

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use super::out::{BAD, LABEL, label, paint};
 use super::path_word;
-use crate::harness::{Finding, Setup, keep_whole, shown};
+use crate::finding::{Finding, keep_whole};
+use crate::judge::{Setup, shown};
 use crate::program::Verdict;
 use crate::text::units::{counted, grouped};
 use crate::text::{escape, excerpt, shell_word};

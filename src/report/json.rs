@@ -6,7 +6,9 @@ use std::time::Duration;
 use serde_json::{Map, Value, json};
 
 use super::{Run, out, status};
-use crate::harness::{Authority, Error, Finding, Tally};
+use crate::finding::Finding;
+use crate::judge::{Authority, Error};
+use crate::search::Tally;
 
 /// Valid UTF-8 stays as it is, and any other byte is written as `\xff`.
 pub fn text(bytes: &[u8]) -> String {

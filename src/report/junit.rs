@@ -6,7 +6,8 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::finding::{describe, headline};
 use super::{Run, title};
-use crate::harness::{Error, Finding, Setup};
+use crate::finding::Finding;
+use crate::judge::{Error, Setup};
 use crate::text::units::counted;
 
 pub fn failed(name: &str, setup: &Setup, finding: &Finding, repeat: &str) -> TestCase {

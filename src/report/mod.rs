@@ -13,7 +13,8 @@ pub mod table;
 
 use std::ffi::OsStr;
 
-use crate::harness::{Outcome, Setup};
+use crate::finding::Outcome;
+use crate::judge::Setup;
 use crate::text::shell_word;
 
 /// How a run was asked for, as far as a report needs it. Every word is quoted for a shell.

@@ -3,7 +3,8 @@
 use super::finding::{describe, headline};
 use super::out::{BAD, CAUTION, GOOD, columns, label, paint};
 use super::{Run, title};
-use crate::harness::{Count, Error, Phase, Solution, shown};
+use crate::judge::{Error, Solution, shown};
+use crate::search::{Count, Phase};
 use crate::text::units::{counted, duration, grouped};
 use crate::text::{clip, escape_line};
 

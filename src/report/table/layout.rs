@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::game::Outcome;
-use crate::harness::table::{Cell, Setting, Table};
 use crate::problem::Measure;
+use crate::task::table::{Cell, Setting, Table};
 
 /// The most colours that a map uses for values.
 const SHADES: usize = 8;

@@ -6,7 +6,7 @@ use anstyle::{Ansi256Color, AnsiColor, Color, Style};
 
 use super::layout::{Colour, Layout, Legend};
 use super::meaning;
-use crate::harness::table::{Cell, Table};
+use crate::task::table::{Cell, Table};
 use crate::text::units::counted;
 use crate::text::{clip, escape_line};
 

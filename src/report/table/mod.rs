@@ -10,9 +10,9 @@ use std::path::Path;
 use serde_json::{Map, Value, json};
 
 use crate::game::Outcome;
-use crate::harness::Error;
-use crate::harness::table::{Cell, Rule, Table};
+use crate::judge::Error;
 use crate::problem::Measure;
+use crate::task::table::{Cell, Rule, Table};
 use crate::text::units::{counted, grouped};
 use crate::text::{clip, escape, escape_line};
 

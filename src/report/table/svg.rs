@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::layout::{Colour, Layout, Legend};
-use crate::harness::table::{Cell, Table};
+use crate::task::table::{Cell, Table};
 use crate::text::{clip, escape_line};
 
 /// The longer side of the map that is aimed for, in pixels.

@@ -1,0 +1,107 @@
+//! One input file, as values, as text, or both.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use crate::format::{Case, Format};
+use crate::judge::{Error, shown};
+use crate::text::decode;
+
+/// The most bytes in an input or an answer that is read from a file.
+const MAX_FILE: u64 = 256 << 20;
+
+#[derive(Clone)]
+pub struct Input<'a> {
+    /// Empty where there is no format.
+    pub cases: Vec<Case>,
+    format: Option<&'a Format>,
+    /// A built-in solver never needs it.
+    text: OnceLock<Vec<u8>>,
+}
+
+impl<'a> Input<'a> {
+    pub fn new(format: &'a Format, cases: Vec<Case>) -> Self {
+        Input { cases, format: Some(format), text: OnceLock::new() }
+    }
+
+    /// Text that no format describes.
+    pub(crate) fn raw(bytes: &[u8]) -> Self {
+        Input { cases: Vec::new(), format: None, text: OnceLock::from(clean(bytes)) }
+    }
+
+    /// Reads a file's bytes; `name` is for the error.
+    pub fn parse(format: Option<&'a Format>, bytes: &[u8], name: &str) -> Result<Self, Error> {
+        match format {
+            Some(format) => match format.read(bytes) {
+                Ok(cases) => Ok(Input::new(format, cases)),
+                Err(error) => Err(Error::Usage(format!("{name}: {error}"))),
+            },
+            None => Ok(Input::raw(bytes)),
+        }
+    }
+
+    pub fn text(&self) -> &[u8] {
+        self.text.get_or_init(|| {
+            self.format.map_or_else(Vec::new, |format| format.render(&self.cases).into_bytes())
+        })
+    }
+
+    pub fn tests(&self) -> usize {
+        self.cases.len().max(1)
+    }
+
+    pub(crate) fn bulk(&self) -> u64 {
+        match self.format {
+            Some(_) => self.cases.iter().map(Case::bulk).sum(),
+            None => self.text().len() as u64,
+        }
+    }
+}
+
+/// UTF-8 with plain line feeds and a last one, however it was saved. Other bytes stay as they are.
+pub(crate) fn clean(bytes: &[u8]) -> Vec<u8> {
+    let mut text = match decode(bytes) {
+        Ok(text) => text.replace("\r\n", "\n").into_bytes(),
+        Err(_) => return bytes.to_vec(),
+    };
+    if text.last().is_some_and(|last| *last != b'\n') {
+        text.push(b'\n');
+    }
+    text
+}
+
+/// An input that the user gave, not yet looked at.
+pub struct Source {
+    /// Safe to print.
+    pub name: String,
+    pub bytes: Vec<u8>,
+    pub(crate) path: Option<PathBuf>,
+}
+
+impl Source {
+    /// With no file, or `-`, it is standard input.
+    pub fn read(file: Option<&Path>) -> Result<Source, Error> {
+        let file = file.filter(|file| *file != Path::new("-"));
+        let name = file.map_or("standard input".to_owned(), shown);
+        Ok(Source { name, bytes: read_input(file)?, path: file.map(Path::to_owned) })
+    }
+}
+
+/// Reads a file, or standard input, up to the limit on size.
+pub(crate) fn read_input(path: Option<&Path>) -> Result<Vec<u8>, Error> {
+    let read = || {
+        let file = match path {
+            Some(path) => File::open(path)?,
+            None => File::from(rustix::io::dup(io::stdin())?),
+        };
+        let size = file.metadata()?.len();
+        let mut bytes = Vec::with_capacity(if size > MAX_FILE { 0 } else { size as usize + 1 });
+        if size > MAX_FILE || file.take(MAX_FILE + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE {
+            return Err(io::Error::other("it is larger than the limit of 256 MB"));
+        }
+        Ok(bytes)
+    };
+    read().map_err(|error| Error::file("read", path.unwrap_or(Path::new("standard input")), error))
+}

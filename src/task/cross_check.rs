@@ -1,0 +1,320 @@
+//! The harness for a solver that is a Rust function. This is public API.
+
+use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use crate::format::{self, Aim, Case, Format, Reply, Scale, Seeded, Size, Value};
+use crate::game::{Budget, Game, Outcome, Search, SearchError};
+use crate::search::seen::Seen;
+use crate::task::fuzzing::fuzzed_input;
+
+/// The moves that the search may spend on one test, unless it is told otherwise.
+const MOVES: u64 = 100_000;
+/// Draws for each test that is asked for, before a run makes do with fewer.
+const PATIENCE: u64 = 32;
+
+/// Holds a fast function to an exhaustive search of a [`Game`], and shrinks what it finds.
+///
+/// ```
+/// use counterplay::{CheckError, CrossCheck, Game, Moves, Stop, Test};
+///
+/// struct TakeUpToThree;
+///
+/// impl Game for TakeUpToThree {
+///     type State = i64;
+///
+///     fn moves(&self, &pile: &i64, moves: &mut Moves<i64>) -> Result<(), Stop> {
+///         (1..=pile.min(3)).try_for_each(|take| moves.to(pile - take))
+///     }
+/// }
+///
+/// let start = |test: &Test| test.int("n");
+/// let wrong = |test: &Test| test.int("n") % 3 != 0;
+/// let mut check = CrossCheck::new("n", &["0 <= n <= 10^9"], TakeUpToThree, start, wrong)?;
+/// assert!(matches!(check.run(1, 1000), Err(CheckError::Wrong { input, .. }) if input == "3\n"));
+/// # Ok::<(), CheckError>(())
+/// ```
+pub struct CrossCheck<G: Game> {
+    format: Format,
+    trial: Trial<G>,
+}
+
+struct Trial<G: Game> {
+    names: Vec<String>,
+    search: Search<G>,
+    start: Reader<G::State>,
+    fast: Reader<Claim>,
+}
+
+type Reader<T> = Box<dyn Fn(&Test) -> T>;
+
+/// One test's values, by the names in the format.
+///
+/// Each method panics if the format has no value of that name and kind.
+#[derive(Debug, Clone, Copy)]
+pub struct Test<'a> {
+    names: &'a [String],
+    case: &'a Case,
+}
+
+/// What a fast function says of a test. The search is asked the same question.
+///
+/// A function may return an [`Outcome`], or a `bool` for whether the first player wins.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Claim {
+    /// The result for the first player.
+    Outcome(Outcome),
+    /// The Grundy value, which tells more than the winner does.
+    Grundy(u64),
+    /// The first player's total less the second's.
+    Score(i64),
+}
+
+/// What a check that found nothing did.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Checked {
+    /// Tests on which the function and the search agreed.
+    pub compared: u64,
+    /// Tests that were over the search's budget.
+    pub skipped: u64,
+}
+
+/// Why a check did not pass. It prints the same with `{:?}`, so that `unwrap` is readable.
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CheckError {
+    /// The least input found on which the function is wrong.
+    #[error("expected {expected:?}, got {actual:?}, on this input:\n{input}")]
+    #[non_exhaustive]
+    Wrong {
+        /// As a judge would give it.
+        input: String,
+        /// What the search says.
+        expected: Claim,
+        /// What the function says.
+        actual: Claim,
+    },
+    /// The least input found on which the function panics.
+    #[error("the fast function panics on this input:\n{input}")]
+    #[non_exhaustive]
+    Panicked {
+        /// As a judge would give it.
+        input: String,
+    },
+    /// A mistake in the format or the constraints.
+    #[error("{0}")]
+    Format(String),
+    /// The rules failed, or the game has no such value.
+    #[error("{0}")]
+    Search(SearchError),
+    /// Every test was over budget, which is no pass.
+    #[error("no test was compared: all were over the search's budget")]
+    NothingCompared,
+}
+
+impl fmt::Debug for CheckError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl From<Outcome> for Claim {
+    fn from(outcome: Outcome) -> Claim {
+        Claim::Outcome(outcome)
+    }
+}
+
+impl From<bool> for Claim {
+    fn from(first_player_wins: bool) -> Claim {
+        Claim::Outcome(if first_player_wins { Outcome::Win } else { Outcome::Lose })
+    }
+}
+
+impl<G: Game> CrossCheck<G> {
+    /// `input` and `constraints` are written as in a problem file. `start` gives a test's first
+    /// position, and `fast` is the function on trial.
+    pub fn new<C: Into<Claim>>(
+        input: &str,
+        constraints: &[&str],
+        game: G,
+        start: impl Fn(&Test) -> G::State + 'static,
+        fast: impl Fn(&Test) -> C + 'static,
+    ) -> Result<Self, CheckError> {
+        let (format, _) = Format::new(input, constraints)
+            .map_err(|error| CheckError::Format(error.to_string()))?;
+        let (start, fast) = (Box::new(start), Box::new(move |test: &Test| fast(test).into()));
+        let trial = Trial { names: format.names(), search: Search::new(game), start, fast };
+        Ok(CrossCheck { format, trial }.with_budget(Budget::of_moves(MOVES)))
+    }
+
+    /// Sets what the search may spend on each test. The default is 100,000 moves.
+    pub fn with_budget(mut self, budget: Budget) -> Self {
+        self.trial.search.set_budget(budget);
+        self
+    }
+
+    /// Compares up to `cases` different tests: the smallest in order, and then seeded random ones.
+    pub fn run(&mut self, seed: u64, cases: u64) -> Result<Checked, CheckError> {
+        let CrossCheck { format, trial } = self;
+        let (mut checked, mut seen, mut too_large) =
+            (Checked::default(), Seen::default(), Vec::<Size>::new());
+        let mut small = format.enumerate();
+        for index in 0..cases.saturating_mul(PATIENCE) {
+            let choices = &mut Seeded::new(seed, 0, index);
+            let next = if index < cases / 2 { small.next() } else { None };
+            let Some(case) = next
+                .or_else(|| format.generate(&Aim::random(format, Scale::Small, choices), choices))
+            else {
+                continue;
+            };
+            let size = format.size(&case);
+            let hopeless = too_large
+                .iter()
+                .any(|known| known.iter().zip(&size).all(|(known, own)| known <= own));
+            if hopeless || !seen.insert(Seen::fingerprint(&case)) {
+                continue;
+            }
+            if trial.check(format, case, &mut checked)? {
+                too_large.push(size);
+            }
+            if checked.compared == cases {
+                break;
+            }
+        }
+        if checked.compared == 0 { Err(CheckError::NothingCompared) } else { Ok(checked) }
+    }
+
+    /// Checks the input that these bytes stand for. Any bytes will do, so they can come from
+    /// proptest or from a fuzzer. What they stand for may change between releases.
+    pub fn run_bytes(&mut self, bytes: &[u8]) -> Result<Checked, CheckError> {
+        let mut checked = Checked::default();
+        for case in fuzzed_input(&self.format, bytes).unwrap_or_default() {
+            self.trial.check(&self.format, case, &mut checked)?;
+        }
+        Ok(checked)
+    }
+}
+
+impl<G: Game> Trial<G> {
+    /// Whether the test was over budget. A failure is shrunk.
+    fn check(
+        &mut self,
+        format: &Format,
+        case: Case,
+        checked: &mut Checked,
+    ) -> Result<bool, CheckError> {
+        let mut least = match self.compare(format, &case) {
+            Ok(compared) => {
+                *(if compared { &mut checked.compared } else { &mut checked.skipped }) += 1;
+                return Ok(!compared);
+            }
+            Err(error @ CheckError::Search(_)) => return Err(error),
+            Err(failure) => failure,
+        };
+        let kind = std::mem::discriminant(&least);
+        format::shrink(
+            format,
+            format.file_of(vec![case.clone()]).unwrap_or(vec![case]),
+            2000,
+            &mut |cases| match self.compare(format, &cases[0]) {
+                Err(failure) if std::mem::discriminant(&failure) == kind => {
+                    least = failure;
+                    Reply::Fails
+                }
+                _ => Reply::Passes,
+            },
+        );
+        Err(least)
+    }
+
+    fn compare(&mut self, format: &Format, case: &Case) -> Result<bool, CheckError> {
+        let test = Test { names: &self.names, case };
+        let input = || format.render(std::slice::from_ref(case));
+        let state = (self.start)(&test);
+        let actual = catch_unwind(AssertUnwindSafe(|| (self.fast)(&test)))
+            .map_err(|_| CheckError::Panicked { input: input() })?;
+        let expected = match actual {
+            Claim::Outcome(_) => self.search.outcome(&state).map(Claim::Outcome),
+            Claim::Grundy(_) => self.search.grundy(&state).map(Claim::Grundy),
+            Claim::Score(_) => self.search.score(&state).map(Claim::Score),
+        };
+        match expected {
+            Ok(expected) if expected == actual => Ok(true),
+            Ok(expected) => Err(CheckError::Wrong { input: input(), expected, actual }),
+            Err(SearchError::OverBudget(over)) => {
+                if matches!(over, crate::game::OverBudget::Memory(_)) {
+                    self.search.clear();
+                }
+                Ok(false)
+            }
+            Err(error) => Err(CheckError::Search(error)),
+        }
+    }
+}
+
+impl<'a> Test<'a> {
+    fn get<T>(&self, name: &str, kind: &str, take: impl Fn(&'a Value) -> Option<T>) -> T {
+        let value = self
+            .names
+            .iter()
+            .position(|known| known == name)
+            .and_then(|at| take(&self.case.values[at]));
+        value.unwrap_or_else(|| {
+            panic!("the format has no {kind} named `{name}`; its names are {:?}", self.names)
+        })
+    }
+
+    /// An integer.
+    pub fn int(&self, name: &str) -> i64 {
+        self.get(
+            name,
+            "integer",
+            |value| if let Value::Int(number) = value { Some(*number) } else { None },
+        )
+    }
+
+    /// A list, a permutation, or an integer inside a `repeat`.
+    pub fn list(&self, name: &str) -> &'a [i64] {
+        self.get(
+            name,
+            "list",
+            |value| if let Value::List(list) = value { Some(&list[..]) } else { None },
+        )
+    }
+
+    /// A list inside a `repeat`.
+    pub fn lists(&self, name: &str) -> &'a [Vec<i64>] {
+        self.get(name, "repeated list", |value| {
+            if let Value::Lists(lists) = value { Some(&lists[..]) } else { None }
+        })
+    }
+
+    /// A string.
+    pub fn text(&self, name: &str) -> &'a str {
+        self.get(
+            name,
+            "string",
+            |value| if let Value::Text(text) = value { Some(&text[..]) } else { None },
+        )
+    }
+
+    /// A grid, or a string inside a `repeat`.
+    pub fn rows(&self, name: &str) -> &'a [String] {
+        self.get(
+            name,
+            "grid",
+            |value| if let Value::Texts(rows) = value { Some(&rows[..]) } else { None },
+        )
+    }
+
+    /// A tree's or a graph's edges as `(u, v, weight)`, with vertices from 1. With no `weight` in
+    /// the format, each weighs 1.
+    pub fn edges(&self, name: &str) -> Vec<(i64, i64, i64)> {
+        let edges = self.get(name, "graph", |value| {
+            if let Value::Edges(edges) = value { Some(edges) } else { None }
+        });
+        edges.iter().map(|edge| (edge.from, edge.to, edge.weight.unwrap_or(1))).collect()
+    }
+}
