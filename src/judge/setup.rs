@@ -143,9 +143,9 @@ impl<'a> Setup<'a> {
                 mode: judging.compare.unwrap_or_default(),
                 tolerance: judging.tolerance,
             },
-            checker: helper(judging.checker.as_ref())?.map(|program| Checker { program, style }),
+            checker: helper(judging.checker.as_ref())?.map(|program| Checker::new(program, style)),
             validator: helper(judging.validator.as_ref())?
-                .map(|program| Validator { program, style }),
+                .map(|program| Validator::new(program, style)),
             cold: AtomicBool::new(false),
             warnings: Mutex::default(),
             subject,

@@ -46,6 +46,11 @@ pub struct Checker {
 }
 
 impl Checker {
+    /// The program will run with its assertions on.
+    pub fn new(program: Program, style: Style) -> Checker {
+        Checker { program: program.with_assertions(), style }
+    }
+
     /// Gives the checker's message if it rejects `output`. An error means that it is broken.
     pub fn check(
         &self,
@@ -93,6 +98,11 @@ pub struct Validator {
 }
 
 impl Validator {
+    /// The program will run with its assertions on.
+    pub fn new(program: Program, style: Style) -> Validator {
+        Validator { program: program.with_assertions(), style }
+    }
+
     /// Gives the validator's message if `input` is invalid. An error means that it is broken.
     pub fn check(
         &self,

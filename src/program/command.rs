@@ -87,7 +87,7 @@ fn runtime_stack(memory: u64) -> u64 {
     memory.min(hard - hard / 8).min(1 << 30)
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) struct Recipe {
     pub name: String,
     pub stem: OsString,
@@ -130,6 +130,14 @@ impl Program {
             memory: stated.memory.saturating_mul(factor.into()).saturating_add(self.0.extra_memory),
             output: stated.output,
         }
+    }
+
+    /// Java alone skips assertions unless it is asked, and judges do not ask for a solution.
+    pub(super) fn with_assertions(mut self) -> Program {
+        if Path::new(&self.0.words[0].text()).ends_with("java") {
+            Arc::make_mut(&mut self.0).words.insert(1, Word::literal("-ea"));
+        }
+        self
     }
 
     pub(super) fn words(&self, seed: Option<u32>, memory: u64) -> Vec<OsString> {
