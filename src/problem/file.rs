@@ -4,46 +4,37 @@ use std::ops::Range;
 use std::path::Path;
 use std::time::Duration;
 
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use serde::Deserialize;
+use toml::{Spanned, Value};
 
 use super::definition::{Command, Judging, Problem, Reference, formats};
 use crate::format::{Format, FormatError, Origin};
-use crate::program::{Limits, parse_tolerance};
-use crate::text::{Diagnostic, clip, closest, escape_line, read_source, units};
+use crate::program::{CompareMode, Limits, Style, parse_tolerance};
+use crate::text::{self, Diagnostic, escape_line, read_source, units};
 
-const KEYS: [&str; 14] = [
-    "time_limit",
-    "memory_limit",
-    "rules",
-    "reference",
-    "trusted",
-    "generator",
-    "winners",
-    "input",
-    "constraints",
-    "compare",
-    "tolerance",
-    "checker",
-    "validator",
-    "style",
-];
+const USUAL_LIMITS: Limits = Limits::new(Duration::from_secs(2), 256 << 20);
 
 type Text = Spanned<String>;
 
-/// The file's keys, each of the right type. Nothing that it names has been opened yet.
-#[derive(Default)]
+/// The file as it is written. Nothing that it names has been opened yet.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Keys {
-    time_limit: Option<Duration>,
-    memory_limit: Option<u64>,
+    time_limit: Option<Spanned<Value>>,
+    memory_limit: Option<Spanned<Value>>,
     rules: Option<Text>,
-    reference: Option<Command>,
-    trusted: Option<Command>,
-    generator: Option<Command>,
-    winners: Option<Vec<String>>,
+    reference: Option<String>,
+    trusted: Option<String>,
+    generator: Option<String>,
+    winners: Option<Spanned<Vec<String>>>,
     input: Option<Text>,
+    #[serde(default)]
     constraints: Vec<Text>,
-    judging: Judging,
+    compare: Option<CompareMode>,
+    tolerance: Option<Spanned<Value>>,
+    checker: Option<String>,
+    validator: Option<String>,
+    style: Option<Style>,
 }
 
 pub(super) fn open(path: &Path, name: String, filters: &[String]) -> Result<Problem, String> {
@@ -51,7 +42,12 @@ pub(super) fn open(path: &Path, name: String, filters: &[String]) -> Result<Prob
     let source = read_source(path).map_err(|error| format!("cannot read {shown}: {error}"))?;
     let base = path.parent().unwrap_or(Path::new(""));
     let render = |diagnostic: Diagnostic| diagnostic.render(&shown, &source);
-    let keys = Keys::parse(&source, base).map_err(render)?;
+    let keys = Keys::parse(&source).map_err(render)?;
+    let limits = keys.limits(&source).map_err(render)?;
+    let tolerance = quantity(&keys.tolerance, &source, parse_tolerance).map_err(render)?;
+    let winners = keys.winners().map_err(render)?;
+    let command =
+        |text: Option<String>| Some(Command { text: text?.into(), base: base.to_owned() });
     let (stated, format, mut warnings) = keys.formats(&source, &shown, filters)?;
     let reference = match &keys.rules {
         Some(rules) if !base.join(rules.get_ref()).is_file() => {
@@ -61,24 +57,25 @@ pub(super) fn open(path: &Path, name: String, filters: &[String]) -> Result<Prob
             ));
         }
         Some(rules) => {
-            let winners =
-                keys.winners.unwrap_or_else(|| vec!["Alice".to_owned(), "Bob".to_owned()]);
             Some(search(&base.join(rules.get_ref()), &format.names(), &winners, &mut warnings)?)
         }
-        None => keys.reference.map(Reference::Program),
+        None => command(keys.reference).map(Reference::Program),
     };
     Ok(Problem {
         name,
         format,
         stated,
-        limits: Limits::new(
-            keys.time_limit.unwrap_or(Duration::from_secs(2)),
-            keys.memory_limit.unwrap_or(256 << 20),
-        ),
+        limits,
         reference,
-        trusted: keys.trusted,
-        generator: keys.generator,
-        judging: keys.judging,
+        trusted: command(keys.trusted),
+        generator: command(keys.generator),
+        judging: Judging {
+            compare: keys.compare,
+            tolerance,
+            checker: command(keys.checker),
+            validator: command(keys.validator),
+            style: keys.style,
+        },
         corpus: base.strip_prefix(".").unwrap_or(base).join("corpus"),
         builtin: None,
         warnings,
@@ -87,8 +84,7 @@ pub(super) fn open(path: &Path, name: String, filters: &[String]) -> Result<Prob
 
 /// The format of a problem file's text, without opening anything that the file names.
 pub fn format_of(source: &str) -> Result<Format, String> {
-    let keys =
-        Keys::parse(source, Path::new("")).map_err(|diagnostic| diagnostic.render("", source))?;
+    let keys = Keys::parse(source).map_err(|diagnostic| diagnostic.render("", source))?;
     keys.formats(source, "", &[]).map(|(format, ..)| format)
 }
 
@@ -117,12 +113,8 @@ fn search(_: &Path, _: &[String], _: &[String], _: &mut Vec<String>) -> Result<R
 }
 
 impl Keys {
-    fn parse(source: &str, base: &Path) -> Result<Keys, Diagnostic> {
-        let table = DeTable::parse(source).map_err(|error| syntax_error(source, &error))?;
-        let mut keys = Keys::default();
-        for (key, value) in table.get_ref() {
-            keys.set(key.get_ref(), key.span(), value, source, base)?;
-        }
+    fn parse(source: &str) -> Result<Keys, Diagnostic> {
+        let keys: Keys = text::toml::parse(source)?;
         if let (Some(rules), Some(_)) = (&keys.rules, &keys.reference) {
             let help = "keep one; a fast program goes in `trusted`";
             return Err(Diagnostic::new(
@@ -134,61 +126,23 @@ impl Keys {
         Ok(keys)
     }
 
-    fn set(
-        &mut self,
-        key: &str,
-        at: Range<usize>,
-        value: &Spanned<DeValue>,
-        source: &str,
-        base: &Path,
-    ) -> Result<(), Diagnostic> {
-        let wrong = |message: String| Diagnostic::new(message, value.span());
-        // A bare number gets the same advice as a quoted one.
-        let written = value.get_ref().as_str().unwrap_or(&source[value.span()]);
-        let quoted = |message: String| match value.get_ref().as_str() {
-            Some(_) => wrong(message),
-            None => wrong(message).help("it goes in quotes"),
+    fn limits(&self, source: &str) -> Result<Limits, Diagnostic> {
+        let time = quantity(&self.time_limit, source, units::parse_duration)?;
+        let memory = quantity(&self.memory_limit, source, units::parse_size)?;
+        Ok(Limits::new(time.unwrap_or(USUAL_LIMITS.time), memory.unwrap_or(USUAL_LIMITS.memory)))
+    }
+
+    fn winners(&self) -> Result<Vec<String>, Diagnostic> {
+        let Some(winners) = &self.winners else {
+            return Ok(vec!["Alice".to_owned(), "Bob".to_owned()]);
         };
-        let command =
-            || Ok(Some(Command { text: text(value)?.into_inner().into(), base: base.to_owned() }));
-        match key {
-            "time_limit" => self.time_limit = Some(units::parse_duration(written).map_err(quoted)?),
-            "memory_limit" => self.memory_limit = Some(units::parse_size(written).map_err(quoted)?),
-            "tolerance" => self.judging.tolerance = Some(parse_tolerance(written).map_err(wrong)?),
-            "compare" => self.judging.compare = Some(written.parse().map_err(wrong)?),
-            "style" => self.judging.style = Some(written.parse().map_err(wrong)?),
-            "checker" => self.judging.checker = command()?,
-            "validator" => self.judging.validator = command()?,
-            "reference" => self.reference = command()?,
-            "trusted" => self.trusted = command()?,
-            "generator" => self.generator = command()?,
-            "rules" => self.rules = Some(text(value)?),
-            "input" => self.input = Some(text(value)?),
-            "constraints" => self.constraints = texts(value, "[\"1 <= n <= 100\"]")?,
-            "winners" => {
-                let words: Vec<String> = texts(value, "[\"First\", \"Second\"]")?
-                    .into_iter()
-                    .map(Spanned::into_inner)
-                    .collect();
-                if !(2..=3).contains(&words.len())
-                    || words.iter().any(|word| word.trim().is_empty())
-                {
-                    let help = "what is printed when the first player wins, when the second does, and for a draw";
-                    return Err(wrong("expected two or three words".to_owned()).help(help));
-                }
-                self.winners = Some(words);
-            }
-            _ => {
-                let help = match closest(key, KEYS) {
-                    Some(known) => format!("did you mean `{known}`?"),
-                    None => format!("the keys are {}", KEYS.join(", ")),
-                };
-                return Err(
-                    Diagnostic::new(format!("unknown key `{}`", clip(key, 40)), at).help(help)
-                );
-            }
+        let words = winners.get_ref();
+        if !(2..=3).contains(&words.len()) || words.iter().any(|word| word.trim().is_empty()) {
+            let help =
+                "what is printed when the first player wins, when the second does, and for a draw";
+            return Err(Diagnostic::new("expected two or three words", winners.span()).help(help));
         }
-        Ok(())
+        Ok(words.clone())
     }
 
     fn formats(
@@ -217,45 +171,20 @@ impl Keys {
     }
 }
 
-fn syntax_error(source: &str, error: &toml::de::Error) -> Diagnostic {
-    let span = error.span().unwrap_or_default();
-    let start = source[..source.floor_char_boundary(span.start)].rfind('\n').map_or(0, |at| at + 1);
-    let line = source[start..].lines().next().unwrap_or_default();
-    let diagnostic = Diagnostic::new(error.message(), span);
-    if line.contains(['“', '”', '‘', '’']) {
-        diagnostic.help("use straight quotes: \"")
-    } else if line.contains('\u{A0}') {
-        diagnostic.help(
-            "this line has a non-breaking space, as pasted text often does; type an ordinary one",
-        )
-    } else if line.starts_with("```") {
-        diagnostic.help("remove the Markdown fence")
-    } else if line.contains('\\') {
-        diagnostic.help("inside single quotes a backslash stands for itself: '1 \\le n'")
-    } else if line.matches('"').count() > 2 && line.contains("input") {
-        diagnostic.help("put the input in triple quotes: input = \"\"\"…\"\"\"")
-    } else if !line.contains(['"', '\'']) {
-        diagnostic.help(
-            "values go in quotes, as in time_limit = \"2s\" or constraints = [\"1 <= n <= 9\"]",
-        )
-    } else {
-        diagnostic
-    }
-}
-
-fn text(value: &Spanned<DeValue>) -> Result<Text, Diagnostic> {
-    match value.get_ref().as_str() {
-        Some(text) => Ok(Spanned::new(value.span(), text.to_owned())),
-        None => Err(Diagnostic::new("expected a string in quotes", value.span())),
-    }
-}
-
-fn texts(value: &Spanned<DeValue>, example: &str) -> Result<Vec<Text>, Diagnostic> {
-    match value.get_ref().as_array() {
-        Some(items) => items.iter().map(text).collect(),
-        None => Err(Diagnostic::new("expected a list of strings", value.span())
-            .help(format!("write {example}"))),
-    }
+/// Reads a value as it is written, in quotes or not, so that a bare number gets the same advice.
+fn quantity<T>(
+    value: &Option<Spanned<Value>>,
+    source: &str,
+    parse: fn(&str) -> Result<T, String>,
+) -> Result<Option<T>, Diagnostic> {
+    let Some(value) = value else { return Ok(None) };
+    let quoted = value.get_ref().as_str();
+    parse(quoted.unwrap_or(&source[value.span()])).map(Some).map_err(|message| {
+        // Only a value with a unit needs quotes.
+        let needs_quotes = quoted.is_none() && message.contains("a unit");
+        let mistake = Diagnostic::new(message, value.span());
+        if needs_quotes { mistake.help("it goes in quotes") } else { mistake }
+    })
 }
 
 /// Where a span of a string's value lies in the file. Escapes shift it, so then the whole is marked.

@@ -5,9 +5,9 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
-use std::str::FromStr;
 use std::time::Duration;
 
+use clap::ValueEnum;
 use serde::Deserialize;
 
 use super::verdict::first_lines;
@@ -19,24 +19,12 @@ const KATTIS_ACCEPTS: i32 = 42;
 const KATTIS_REJECTS: i32 = 43;
 const MESSAGE_BYTES: usize = 8 << 10;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Style {
     #[default]
     Testlib,
     Kattis,
-}
-
-impl FromStr for Style {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        match text {
-            "testlib" => Ok(Style::Testlib),
-            "kattis" => Ok(Style::Kattis),
-            _ => Err("expected testlib or kattis".into()),
-        }
-    }
 }
 
 #[derive(Debug, Clone)]

@@ -1,36 +1,23 @@
 //! Whether an output matches the expected one, and where it first does not.
 
-use std::str::FromStr;
-
+use clap::ValueEnum;
 use serde::Deserialize;
 
-use crate::text::{clip, escape_line};
+use crate::text::{clip, escape_line, without_bom};
 
-const BOM: &[u8] = b"\xEF\xBB\xBF";
 /// How much of a token or a line is shown.
 const SHOWN: usize = 60;
+/// Those that a hint may suggest, the strictest first.
+const USUAL_TOLERANCES: [f64; 3] = [1e-9, 1e-6, 1e-4];
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+/// `Exact` is byte for byte, and a tolerance does not apply to it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum CompareMode {
     #[default]
     Tokens,
     IgnoreCase,
-    /// Byte for byte. A tolerance does not apply.
     Exact,
-}
-
-impl FromStr for CompareMode {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        match text {
-            "tokens" => Ok(CompareMode::Tokens),
-            "ignore-case" => Ok(CompareMode::IgnoreCase),
-            "exact" => Ok(CompareMode::Exact),
-            _ => Err("expected tokens, ignore-case or exact".into()),
-        }
-    }
 }
 
 pub fn parse_tolerance(text: &str) -> Result<f64, String> {
@@ -111,13 +98,13 @@ impl Comparison {
         }
         // Integers that are nearly equal are just wrong.
         let fractional = want.contains(&b'.') || got.contains(&b'.');
-        let (text, _) = [("1e-9", 1e-9), ("1e-6", 1e-6), ("1e-4", 1e-4)]
-            .into_iter()
-            .filter(|_| fractional && self.tolerance.is_none())
-            .find(|&(_, it)| {
-                Comparison { tolerance: Some(it), ..*self }.accepts(expected, actual)
-            })?;
-        Some(format!("the numbers are close, which --tolerance {text} accepts"))
+        if !fractional || self.tolerance.is_some() {
+            return None;
+        }
+        let tolerance = USUAL_TOLERANCES.into_iter().find(|&tolerance| {
+            Comparison { tolerance: Some(tolerance), ..*self }.accepts(expected, actual)
+        })?;
+        Some(format!("the numbers are close, which --tolerance {tolerance:e} accepts"))
     }
 
     fn accepts(&self, expected: &[u8], actual: &[u8]) -> bool {
@@ -129,7 +116,7 @@ impl Comparison {
 
 /// Each token with its offset.
 fn tokens(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
-    let mut next = if text.starts_with(BOM) { BOM.len() } else { 0 };
+    let mut next = text.len() - without_bom(text).len();
     text[next..].split(|byte| matches!(byte, b' ' | b'\t' | b'\r' | b'\n')).filter_map(
         move |token| {
             let offset = next;

@@ -5,6 +5,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
 /// The most that a problem file, a rules file or a config file may hold.
 const SOURCE_LIMIT: u64 = 1 << 20;
 
@@ -23,32 +25,36 @@ impl NotText {
     }
 }
 
-/// Reads UTF-8 or UTF-16, with or without a byte order mark, which is dropped.
+/// Reads a user's file in UTF-8 or UTF-16, with or without a byte order mark, which is dropped.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, NotText> {
-    match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+    let (text, _, malformed) = encoding(bytes).decode(bytes);
+    if malformed {
+        let good = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
+        return Err(NotText::after(good));
+    }
+    Ok(text)
+}
+
+pub fn is_utf16(bytes: &[u8]) -> bool {
+    encoding(bytes) != UTF_8
+}
+
+/// The same bytes, without the byte order mark of UTF-8.
+pub fn without_bom(bytes: &[u8]) -> &[u8] {
+    match Encoding::for_bom(bytes) {
+        Some((encoding, length)) if encoding == UTF_8 => &bytes[length..],
+        _ => bytes,
+    }
+}
+
+fn encoding(bytes: &[u8]) -> &'static Encoding {
+    match (Encoding::for_bom(bytes), bytes) {
+        (Some((marked, _)), _) => marked,
         // With no mark, the zero half of a first ASCII character gives UTF-16 away.
-        [9..=126, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 9..=126, ..] => utf16(bytes, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] => utf8(rest),
-        _ => utf8(bytes),
+        (None, [9..=126, 0, ..]) => UTF_16LE,
+        (None, [0, 9..=126, ..]) => UTF_16BE,
+        (None, _) => UTF_8,
     }
-}
-
-fn utf8(bytes: &[u8]) -> Result<Cow<'_, str>, NotText> {
-    str::from_utf8(bytes)
-        .map(Cow::Borrowed)
-        .map_err(|error| NotText::after(&String::from_utf8_lossy(&bytes[..error.valid_up_to()])))
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Cow<'static, str>, NotText> {
-    let (pairs, odd) = bytes.as_chunks::<2>();
-    let mut text = String::with_capacity(pairs.len());
-    for decoded in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        text.push(decoded.map_err(|_| NotText::after(&text))?);
-    }
-    if odd.is_empty() { Ok(Cow::Owned(text)) } else { Err(NotText::after(&text)) }
 }
 
 /// Reads a file that a person wrote, with every line ending turned into LF.

@@ -3,8 +3,9 @@
 mod decode;
 mod diagnostic;
 mod escape;
+pub mod toml;
 pub mod units;
 
-pub use decode::{NotText, decode, read_source};
+pub use decode::{NotText, decode, is_utf16, read_source, without_bom};
 pub use diagnostic::{Diagnostic, closest};
 pub use escape::{clip, escape, escape_line, excerpt, shell_word};

@@ -119,9 +119,10 @@ fn tolerance_is_absolute_or_relative_to_the_expected_value() {
 
 #[test]
 fn each_mode_has_a_name() {
-    let modes = [TOKENS, ANY_CASE, EXACT].map(|comparison| Ok(comparison.mode));
-    assert_eq!(["tokens", "ignore-case", "exact"].map(str::parse), modes);
-    assert!("Exact".parse::<CompareMode>().unwrap_err().contains("ignore-case"));
+    let named = |name| <CompareMode as clap::ValueEnum>::from_str(name, false).ok();
+    let modes = [TOKENS, ANY_CASE, EXACT].map(|comparison| Some(comparison.mode));
+    assert_eq!(["tokens", "ignore-case", "exact"].map(named), modes);
+    assert_eq!(named("Exact"), None);
 }
 
 #[test]

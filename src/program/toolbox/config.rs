@@ -1,38 +1,49 @@
 //! `counterplay.toml`: a table for each language that the user changes or adds.
 
-use std::ops::Range;
+use std::collections::BTreeMap;
 
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use serde::Deserialize;
+use toml::{Spanned, Value};
 
 use super::language::{BUILD_PLACEHOLDERS, Family, Language, RUN_PLACEHOLDERS};
-use crate::text::{Diagnostic, clip, closest, units};
+use crate::text::{self, Diagnostic, clip, closest, units};
 
 pub const FILE_NAME: &str = "counterplay.toml";
 
-const KEYS: [&str; 6] = ["tool", "flags", "build", "run", "extensions", "extra_memory"];
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a language's table, such as [cpp] or [python]")]
+struct Table {
+    tool: Option<Spanned<Words>>,
+    flags: Option<Spanned<Words>>,
+    build: Option<Spanned<Words>>,
+    run: Option<Spanned<Words>>,
+    extensions: Option<Spanned<Words>>,
+    extra_memory: Option<Spanned<Value>>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a string or a list of strings")]
+enum Words {
+    /// Split with POSIX quoting.
+    Line(String),
+    List(Vec<String>),
+}
 
 /// The built-in languages as `source` changes them. Those that it names come first, and so win
 /// an extension.
 pub fn languages(source: &str) -> Result<Vec<Language>, Diagnostic> {
-    let tables = DeTable::parse(source)
-        .map_err(|error| Diagnostic::new(error.message(), error.span().unwrap_or_default()))?;
+    let tables: BTreeMap<Spanned<String>, Table> = text::toml::parse(source)?;
     let mut built_in = Language::built_in();
     let names: Vec<String> = built_in.iter().map(|language| language.name.clone()).collect();
     let mut languages = Vec::new();
-    for (name, table) in tables.get_ref() {
-        let (span, name) = (name.span(), name.get_ref().as_ref());
-        let DeValue::Table(table) = table.get_ref() else {
-            return Err(Diagnostic::new(format!("unknown key `{}`", clip(name, 40)), span)
-                .help("keys belong in a language's table, such as [cpp] or [python]"));
-        };
+    for (name, table) in &tables {
+        let span = name.span();
+        let name = name.get_ref().as_str();
         let mut language = match built_in.iter().position(|language| language.name == name) {
             Some(index) => built_in.remove(index),
             None => Language::new(name, Family::Other, [""; 5]),
         };
-        for (key, value) in table {
-            set(&mut language, key.get_ref(), key.span(), value)?;
-        }
+        table.apply(&mut language)?;
         if language.extensions.is_empty() || language.run.is_empty() {
             let help = match closest(name, names.iter().map(String::as_str)) {
                 Some(known) if known != name => format!("did you mean [{known}]?"),
@@ -50,53 +61,41 @@ pub fn languages(source: &str) -> Result<Vec<Language>, Diagnostic> {
     Ok(languages)
 }
 
-fn set(
-    language: &mut Language,
-    key: &str,
-    key_span: Range<usize>,
-    value: &Spanned<DeValue<'_>>,
-) -> Result<(), Diagnostic> {
-    match key {
-        "tool" => language.tool = words(value)?,
-        "flags" => language.flags = words(value)?,
-        "build" => language.build = command(value, &BUILD_PLACEHOLDERS)?,
-        "run" => language.run = command(value, &RUN_PLACEHOLDERS)?,
-        "extensions" => {
+impl Table {
+    fn apply(&self, language: &mut Language) -> Result<(), Diagnostic> {
+        if let Some(tool) = &self.tool {
+            language.tool = words(tool)?;
+        }
+        if let Some(flags) = &self.flags {
+            language.flags = words(flags)?;
+        }
+        if let Some(build) = &self.build {
+            language.build = command(build, &BUILD_PLACEHOLDERS)?;
+        }
+        if let Some(run) = &self.run {
+            language.run = command(run, &RUN_PLACEHOLDERS)?;
+        }
+        if let Some(extensions) = &self.extensions {
             let bare = |extension: &String| extension.trim_start_matches('.').to_owned();
-            language.extensions = words(value)?.iter().map(bare).collect();
+            language.extensions = words(extensions)?.iter().map(bare).collect();
         }
-        "extra_memory" => {
-            language.extra_memory = units::parse_size(value.get_ref().as_str().unwrap_or_default())
-                .map_err(|message| Diagnostic::new(message, value.span()))?;
+        if let Some(size) = &self.extra_memory {
+            language.extra_memory = units::parse_size(size.get_ref().as_str().unwrap_or_default())
+                .map_err(|message| Diagnostic::new(message, size.span()))?;
         }
-        _ => {
-            let help = match closest(key, KEYS) {
-                Some(known) => format!("did you mean `{known}`?"),
-                None => format!("the keys are {}", KEYS.join(", ")),
-            };
-            let message = format!("unknown key `{}`", clip(key, 40));
-            return Err(Diagnostic::new(message, key_span).help(help));
-        }
+        Ok(())
     }
-    Ok(())
 }
 
-/// A list of words, or one string that is split with POSIX quoting.
-fn words(value: &Spanned<DeValue<'_>>) -> Result<Vec<String>, Diagnostic> {
-    let mistake = |message| Diagnostic::new(message, value.span());
-    let strings = match value.get_ref() {
-        DeValue::String(line) => {
-            return shlex::split(line).ok_or_else(|| mistake("a quote is never closed"));
-        }
-        DeValue::Array(items) => {
-            items.iter().map(|item| item.get_ref().as_str().map(str::to_owned)).collect()
-        }
-        _ => None,
-    };
-    strings.ok_or_else(|| mistake("expected a string or a list of strings"))
+fn words(value: &Spanned<Words>) -> Result<Vec<String>, Diagnostic> {
+    match value.get_ref() {
+        Words::List(words) => Ok(words.clone()),
+        Words::Line(line) => shlex::split(line)
+            .ok_or_else(|| Diagnostic::new("a quote is never closed", value.span())),
+    }
 }
 
-fn command(value: &Spanned<DeValue<'_>>, known: &[&str]) -> Result<Vec<String>, Diagnostic> {
+fn command(value: &Spanned<Words>, known: &[&str]) -> Result<Vec<String>, Diagnostic> {
     let words = words(value)?;
     for word in &words {
         for (start, _) in word.match_indices('{') {
