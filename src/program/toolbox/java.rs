@@ -11,39 +11,85 @@ pub struct Classes {
 pub fn classes(source: &str) -> Classes {
     let tokens = tokens(source);
     let mut package = String::new();
-    let (mut public, mut mains) = (None, Vec::new());
+    let mut public = None;
+    let mut mains = Vec::new();
     // For each open brace, the class whose body it begins.
     let mut scopes: Vec<Option<&str>> = Vec::new();
-    let (mut declared, mut is_public) = (None, false);
+    let mut declared = None;
     for at in 0..tokens.len() {
         match tokens[at..] {
             ["package", ..] => {
                 package = tokens[at + 1..].iter().copied().take_while(|&it| it != ";").collect();
                 package.push('.');
             }
-            ["public", ..] => is_public = true,
             ["class" | "interface" | "enum", name, ..] | ["record", name, "(" | "<", ..]
                 if name.starts_with(is_word) =>
             {
                 declared = Some(name);
-                if scopes.is_empty() && is_public {
+                if scopes.is_empty() && has_modifier(&tokens[..at], "public") {
                     public.get_or_insert(name);
                 }
             }
             ["void", "main", "(", ..] => {
-                mains.extend(scopes.iter().copied().collect::<Option<Vec<_>>>());
+                let path = scopes.iter().copied().collect::<Option<Vec<_>>>();
+                mains.extend(signature(&tokens[..at], &tokens[at + 3..]).zip(path));
             }
             ["{", ..] => scopes.push(declared.take()),
-            ["}", ..] => (_, is_public) = (scopes.pop(), false),
+            ["}", ..] => drop(scopes.pop()),
             [";", ..] => declared = None,
             _ => {}
         }
     }
-    let main = mains.iter().min_by_key(|path| (path.first().copied() != public, path.len()));
     let file = public.unwrap_or("Main");
+    let main = mains.iter().min_by_key(|(signature, path)| {
+        let is_elsewhere = path.first().is_some_and(|outermost| *outermost != file);
+        (*signature, is_elsewhere, path.len())
+    });
     // A `main` outside any class belongs to a class named for the file.
     let name = |path: &Vec<&str>| if path.is_empty() { file.to_owned() } else { path.join("$") };
-    Classes { file: file.to_owned(), main: main.map(|path| package + &name(path)) }
+    Classes { file: file.to_owned(), main: main.map(|(_, path)| package + &name(path)) }
+}
+
+/// The kinds of `main` that a program can start at, the likeliest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Signature {
+    /// `public static void main(String[] args)`
+    Classic,
+    /// The others need a recent Java.
+    Static,
+    Instance,
+}
+
+/// From the tokens `before` `void main(`, and those `after` it.
+fn signature(before: &[&str], after: &[&str]) -> Option<Signature> {
+    let parameters = after.split(|&token| token == ")").next()?;
+    let has = |token| parameters.contains(&token);
+    let takes_arguments = has("String") && (has("[") || has(".")) && !has(",");
+    if !takes_arguments && !parameters.is_empty() {
+        None
+    } else if !has_modifier(before, "static") {
+        Some(Signature::Instance)
+    } else if takes_arguments && has_modifier(before, "public") {
+        Some(Signature::Classic)
+    } else {
+        Some(Signature::Static)
+    }
+}
+
+/// Whether the declaration that follows the tokens `before` has `modifier`.
+fn has_modifier(before: &[&str], modifier: &str) -> bool {
+    // An annotation's arguments may hold braces.
+    let mut depth = 0;
+    for &token in before.iter().rev() {
+        match token {
+            ")" => depth += 1,
+            "(" => depth -= 1,
+            ";" | "{" | "}" if depth == 0 => break,
+            _ if token == modifier => return true,
+            _ => {}
+        }
+    }
+    false
 }
 
 fn is_word(c: char) -> bool {
@@ -96,6 +142,22 @@ mod tests {
     fn main_may_be_in_a_package_or_a_nested_class() {
         let source = "package a.b; class X { public static class Y { static void main() {} } }";
         assert_eq!(found(source), ("Main".into(), "a.b.X$Y".into()));
+    }
+
+    #[test]
+    fn the_main_that_java_can_start_wins_over_a_method_of_that_name() {
+        for other in ["void main()", "static void main()", "public static void main(int n)"] {
+            let source = format!(
+                "public class S {{ {other} {{}} }} class T {{ public static void main(String... a) {{}} }}"
+            );
+            assert_eq!(found(&source), ("S".into(), "T".into()), "{other}");
+        }
+    }
+
+    #[test]
+    fn the_class_called_main_wins_where_none_is_public() {
+        let source = "class T { static void main() {} } class Main { static void main() {} }";
+        assert_eq!(found(source), ("Main".into(), "Main".into()));
     }
 
     #[test]
