@@ -10,7 +10,7 @@ use std::time::Duration;
 use clap::ValueEnum;
 use serde::Deserialize;
 
-use super::verdict::first_lines;
+use super::run::verdict::first_lines;
 use super::{Exit, Limits, Program, ProgramError, Request, Run, Runner, Start, Verdict};
 use crate::text::escape;
 
@@ -174,6 +174,6 @@ fn take_feedback(folder: &Path) -> io::Result<Option<String>> {
     if let Ok(file) = File::open(folder.join("judgemessage.txt")) {
         file.take(MESSAGE_BYTES as u64).read_to_end(&mut bytes)?;
     }
-    super::helper::empty_folder(folder)?;
+    super::backend::linux::helper::empty_folder(folder)?;
     Ok(Some(first_lines(&escape(bytes))).filter(|text| !text.is_empty()))
 }

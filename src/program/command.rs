@@ -9,8 +9,8 @@ use rustix::process::{Resource, getrlimit};
 use tempfile::TempDir;
 
 use super::Limits;
-use super::os::Launch;
-use super::warm::Forking;
+use super::backend::linux::Launch;
+use super::backend::linux::warm::Forking;
 
 const MB: u64 = 1 << 20;
 

@@ -5,7 +5,8 @@ use std::sync::{Arc, LazyLock};
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
-use super::{ProgramError, os};
+use super::ProgramError;
+use super::backend::linux;
 
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
@@ -13,7 +14,7 @@ static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 pub fn install() {
     for signal in [SIGINT, SIGTERM, SIGHUP] {
         // Whoever started us with `nohup` wants the run to outlive the terminal.
-        if signal != SIGHUP || !os::is_ignored(signal) {
+        if signal != SIGHUP || !linux::is_ignored(signal) {
             // On failure the signal keeps its default, and the helpers still clean up.
             let _ = signal_hook::flag::register_usize(signal, SIGNAL.clone(), signal as usize);
         }

@@ -11,9 +11,10 @@ use super::java::Classes;
 use super::language::{Family, Language};
 use super::workshop::Workshop;
 use super::{find_tool, shown};
+use crate::program::backend::linux::warm;
 use crate::program::command::Word;
-use crate::program::verdict::first_lines;
-use crate::program::{ProgramError, Run, Verdict, warm};
+use crate::program::run::verdict::first_lines;
+use crate::program::{ProgramError, Run, Verdict};
 
 const SANITIZERS: [&str; 5] = [
     "-g",

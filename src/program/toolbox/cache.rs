@@ -58,7 +58,7 @@ impl Cache {
         {
             return Ok(Cache { folder, temporary: None });
         }
-        let temporary = crate::program::helper::private_folder(&env::temp_dir())?;
+        let temporary = crate::program::backend::linux::helper::private_folder(&env::temp_dir())?;
         Ok(Cache { folder: temporary.path().to_owned(), temporary: Some(Arc::new(temporary)) })
     }
 

@@ -18,9 +18,10 @@ use cache::Cache;
 use language::{Family, Language};
 use workshop::Workshop;
 
+use super::backend::linux;
+use super::backend::linux::warm::Forking;
 use super::command::{Piece, Recipe, Word};
-use super::warm::Forking;
-use super::{Program, ProgramError, os};
+use super::{Program, ProgramError};
 use crate::text::{clip, escape_line, read_source};
 
 const LARGEST_SOURCE: u64 = 64 << 20;
@@ -61,7 +62,7 @@ impl Toolbox {
             home: home.map(Path::to_owned),
             cache_place: Cache::usual_place(),
             cache: OnceLock::new(),
-            helper: os::own_executable(),
+            helper: linux::own_executable(),
         })
     }
 

@@ -5,9 +5,9 @@ use std::io;
 use std::path::Path;
 use std::time::Duration;
 
-use crate::program::helper::Helper;
-use crate::program::os::Launch;
-use crate::program::streams::Streams;
+use crate::program::backend::linux::Launch;
+use crate::program::backend::linux::helper::Helper;
+use crate::program::backend::streams::Streams;
 use crate::program::{Limits, ProgramError, Run};
 use crate::text::escape;
 

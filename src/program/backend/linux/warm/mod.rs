@@ -14,10 +14,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::helper::Helper;
-use super::os::{Census, Channel, Ended, Received};
-use super::streams::Streams;
 use super::watch::{Outcome, TICK, watch};
-use super::{Limits, Program, ProgramError, interrupt};
+use super::{Census, Channel, Ended, Received};
+use crate::program::backend::streams::Streams;
+use crate::program::{Limits, Program, ProgramError, interrupt};
 
 pub const C_SERVER: &str = include_str!("server.c");
 const PYTHON_SERVER: &str = include_str!("server.py");

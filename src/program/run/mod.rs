@@ -1,13 +1,15 @@
 //! Runs programs, one at a time.
 
+pub(super) mod verdict;
+
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::helper::Helper;
-use super::streams::Streams;
-use super::warm::Pool;
-use super::{Limits, Program, ProgramError, Run, interrupt, os};
+use super::backend::linux::helper::Helper;
+use super::backend::linux::warm::Pool;
+use super::backend::streams::Streams;
+use super::{Limits, Program, ProgramError, Run, backend::linux, interrupt};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Start {
@@ -45,7 +47,7 @@ impl Default for Runner {
 impl Runner {
     /// For an executable whose `main` begins with [`serve_if_helper`](super::serve_if_helper).
     pub fn new() -> Runner {
-        Runner::with_helper(os::own_executable())
+        Runner::with_helper(linux::own_executable())
     }
 
     /// For any other: `executable` is the path of one that does.

@@ -1,9 +1,12 @@
 //! What is particular to Linux. A port to another Unix replaces this module, and the system calls
 //! of `warm/server.c`.
 
-mod census;
 mod channel;
+pub mod helper;
 mod process;
+mod tree;
+pub mod warm;
+pub mod watch;
 
 use std::fs::File;
 use std::io::{self, Seek};
@@ -12,9 +15,9 @@ use std::path::PathBuf;
 
 use rustix::fs::{MemfdFlags, RawDir, memfd_create};
 
-pub use census::Census;
 pub use channel::{Channel, Received};
 pub use process::{Ended, Launch, adopt_orphans, end_descendants, has_exited, is_ignored, spawn};
+pub use tree::Census;
 
 /// This executable, even if its file has been replaced since it started.
 pub fn own_executable() -> PathBuf {

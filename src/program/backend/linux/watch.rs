@@ -3,9 +3,9 @@
 use std::io;
 use std::time::{Duration, Instant};
 
-use super::os::{Census, Ended};
-use super::streams::Streams;
-use super::{Limits, ProgramError, interrupt};
+use super::{Census, Ended};
+use crate::program::backend::streams::Streams;
+use crate::program::{Limits, ProgramError, interrupt};
 
 /// How often a running program is measured. A quicker one is never looked at.
 pub const TICK: Duration = Duration::from_millis(10);

@@ -7,8 +7,8 @@ use std::{fmt, io};
 
 use serde::Serialize;
 
-use super::streams::Streams;
-use super::watch::{Outcome, Stopped};
+use crate::program::backend::linux::watch::{Outcome, Stopped};
+use crate::program::backend::streams::Streams;
 use crate::text::{clip, escape, units};
 
 /// How much of the end of stderr is searched for a cause, and how much of it is shown.
@@ -81,7 +81,7 @@ pub struct Run {
 impl Run {
     /// `stated` are the limits that the user knows, and `enforced` those with the allowance for the
     /// program's runtime.
-    pub(super) fn judge(
+    pub(in crate::program) fn judge(
         outcome: Outcome,
         streams: &Streams,
         stated: &Limits,
@@ -177,7 +177,7 @@ fn sanitizer_report(errors: &str) -> Option<(&str, &str)> {
     Some((&headline[..end], report))
 }
 
-pub(super) fn first_lines(text: &str) -> String {
+pub(in crate::program) fn first_lines(text: &str) -> String {
     let text = text.trim_end();
     let end = text.match_indices('\n').nth(SHOWN_LINES - 1).map_or(text.len(), |(end, _)| end);
     let more = if end < text.len() { "\n…" } else { "" };

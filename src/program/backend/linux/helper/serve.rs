@@ -9,7 +9,7 @@ use rustix::io::retry_on_intr;
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 
 use super::{FLAG, Order, Report};
-use crate::program::os::{self, Channel, Received};
+use crate::program::backend::linux::{self, Channel, Received};
 
 /// Serves and exits if this process was started as a helper. Call it first thing in `main`.
 pub fn serve_if_helper() {
@@ -24,7 +24,7 @@ fn serve() -> io::Result<()> {
     let mut buffer = vec![0; 1 << 20];
     let (mut child, mut folder) = (None, None);
     let mut obey = || -> io::Result<()> {
-        os::adopt_orphans()?;
+        linux::adopt_orphans()?;
         let signals = signals()?;
         let report = |report: Report| channel.send(&serde_json::to_vec(&report)?, &[]);
         loop {
@@ -38,7 +38,7 @@ fn serve() -> io::Result<()> {
                 match serde_json::from_slice(order)? {
                     Order::Own(path) => folder = Some(path),
                     Order::Stop => stop = true,
-                    Order::Start(launch) => report(match os::spawn(launch, files) {
+                    Order::Start(launch) => report(match linux::spawn(launch, files) {
                         Ok(pid) => Report::Started(*child.insert(pid)),
                         Err(error) => Report::Refused(error.to_string()),
                     })?,
@@ -47,16 +47,16 @@ fn serve() -> io::Result<()> {
                 return Ok(());
             }
             if let Some(pid) = child
-                && (stop || os::has_exited(pid)?)
+                && (stop || linux::has_exited(pid)?)
             {
                 child = None;
-                report(Report::Ended(os::end_descendants(pid)?))?;
+                report(Report::Ended(linux::end_descendants(pid)?))?;
             }
         }
     };
     let result = obey();
     // The harness is gone, perhaps by SIGKILL, so the tidying falls to us.
-    child.map(os::end_descendants).transpose()?;
+    child.map(linux::end_descendants).transpose()?;
     folder.map(fs::remove_dir_all).transpose()?;
     result
 }

@@ -10,7 +10,7 @@ use std::os::unix::fs::FileExt;
 
 use rustix::fs::{OFlags, fcntl_setfl, fstat};
 
-use super::os;
+use super::linux;
 
 #[derive(Debug)]
 pub struct Streams {
@@ -21,7 +21,7 @@ pub struct Streams {
 
 impl Streams {
     pub fn new() -> io::Result<Streams> {
-        let input = os::memory_file("stdin")?;
+        let input = linux::memory_file("stdin")?;
         Ok(Streams { input, output: Capture::new("stdout")?, errors: Capture::new("stderr")? })
     }
 
@@ -51,7 +51,7 @@ pub struct Capture(File);
 
 impl Capture {
     fn new(label: &str) -> io::Result<Capture> {
-        let file = os::memory_file(label)?;
+        let file = linux::memory_file(label)?;
         // Appending keeps two processes of one program from writing over each other.
         fcntl_setfl(&file, OFlags::APPEND)?;
         Ok(Capture(file))

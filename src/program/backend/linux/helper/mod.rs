@@ -19,10 +19,10 @@ use tempfile::TempDir;
 
 pub use serve::serve_if_helper;
 
-use super::os::{self, Census, Channel, Ended, Launch, Received};
-use super::streams::Streams;
 use super::watch::{self, Outcome, TICK};
-use super::{Limits, ProgramError};
+use super::{Census, Channel, Ended, Launch, Received};
+use crate::program::backend::streams::Streams;
+use crate::program::{Limits, ProgramError};
 use crate::text::escape_line;
 
 const FLAG: &str = "--serve-as-helper";
@@ -85,7 +85,7 @@ impl Helper {
 
     /// Removes what the last program left in the scratch folder, so that the next cannot read it.
     pub fn clear_scratch(&self) -> io::Result<()> {
-        if os::is_empty(&self.open_scratch)? { Ok(()) } else { empty_folder(&self.scratch) }
+        if super::is_empty(&self.open_scratch)? { Ok(()) } else { empty_folder(&self.scratch) }
     }
 
     /// Starts a process and gives its id.
@@ -98,7 +98,7 @@ impl Helper {
                 Some(Report::Refused(why)) => {
                     return Err(ProgramError::Failed(format!("cannot start {name}: {why}")));
                 }
-                _ => super::interrupt::check()?,
+                _ => crate::program::interrupt::check()?,
             }
         }
     }
