@@ -75,7 +75,7 @@ impl<'a> Judge<'a> {
         }
         let suspect = |failure| Suspect::new(input.clone(), expected.cloned(), failure, budget);
         let mut failure =
-            self.examine_within(input, expected, Start::Warm, Limits { time: GLANCE, ..limits })?;
+            self.examine_within(input, expected, Start::Fork, Limits { time: GLANCE, ..limits })?;
         if failure.as_ref().is_some_and(|failure| failure.verdict == Verdict::TLE) {
             let Some(run) = self.run_subject(input, Start::Cold, with_margin(limits))? else {
                 return Ok(None);
@@ -122,7 +122,7 @@ impl<'a> Judge<'a> {
             self.setup.warn(format!("one run {reason}, and two more on the same input passed: the subject may be close to the limit"));
             return Ok(None);
         }
-        if suspect.failure.warm && matches!(self.rerun(&suspect, Start::Warm)?, Rerun::Failed(_)) {
+        if suspect.failure.warm && matches!(self.rerun(&suspect, Start::Fork)?, Rerun::Failed(_)) {
             self.setup.stop_forking();
             self.setup.warn("a failure showed only when the subject was forked, so the rest of the run used plain starts".to_owned());
             return Ok(None);

@@ -49,7 +49,7 @@ impl From<ProgramError> for Error {
         match error {
             ProgramError::Usage(message) => Error::Usage(message),
             ProgramError::Failed(message) => Error::CannotJudge(message),
-            ProgramError::Interrupted => Error::Interrupted,
+            ProgramError::Interrupted | ProgramError::OutOfTime => Error::Interrupted,
         }
     }
 }

@@ -93,7 +93,7 @@ impl<'a> Judge<'a> {
         let run = self
             .runner
             .run(program, &Request { input: input.text(), seed: None, limits, start })?;
-        self.forked = run.warm;
+        self.forked = run.start != Start::Cold;
         Ok(Some(run))
     }
 
@@ -108,7 +108,11 @@ impl<'a> Judge<'a> {
             Some(fault) => Some(Failure::new(fault.verdict, fault.reason, run.stdout)),
             None => self.wrong_answer(input, expected, run.stdout, start)?,
         };
-        Ok(failure.map(|failure| Failure { stderr: run.stderr, warm: run.warm, ..failure }))
+        Ok(failure.map(|failure| Failure {
+            stderr: run.stderr,
+            warm: run.start != Start::Cold,
+            ..failure
+        }))
     }
 
     fn wrong_answer(
@@ -257,7 +261,7 @@ fn or_cold<T>(
     mut run: impl FnMut(Start) -> Result<T, ProgramError>,
 ) -> Result<T, ProgramError> {
     match run(start) {
-        Err(ProgramError::Failed(_)) if start == Start::Warm => run(Start::Cold),
+        Err(ProgramError::Failed(_)) if start == Start::Fork => run(Start::Cold),
         result => result,
     }
 }

@@ -263,7 +263,9 @@ impl<'a> Judge<'a> {
         start: Start,
     ) -> Result<Run, Error> {
         let run = self.runner.run(program, &Request { input, seed, limits, start })?;
-        if run.warm && run.fault.as_ref().is_some_and(|fault| fault.verdict == Verdict::RE) {
+        if run.start != Start::Cold
+            && run.fault.as_ref().is_some_and(|fault| fault.verdict == Verdict::RE)
+        {
             return self.run_helper(program, input, seed, limits, Start::Cold);
         }
         Ok(run)

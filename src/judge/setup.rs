@@ -203,7 +203,7 @@ impl<'a> Setup<'a> {
     }
 
     pub(crate) fn start(&self) -> Start {
-        if self.cold.load(Ordering::Relaxed) { Start::Cold } else { Start::Warm }
+        if self.cold.load(Ordering::Relaxed) { Start::Cold } else { Start::Fork }
     }
 
     pub(crate) fn stop_forking(&self) {

@@ -10,7 +10,7 @@ use std::time::Duration;
 use clap::ValueEnum;
 use serde::Deserialize;
 
-use super::run::verdict::first_lines;
+use super::run::stderr::first_lines;
 use super::{Exit, Limits, Program, ProgramError, Request, Run, Runner, Start, Verdict};
 use crate::text::escape;
 

@@ -122,6 +122,16 @@ impl Program {
         self.0.sanitized
     }
 
+    /// Whether it is a script for CPython, which PyPy might run faster.
+    pub fn is_cpython(&self) -> bool {
+        let interpreter = PathBuf::from(self.0.words[0].text());
+        let name = interpreter.file_name().unwrap_or_default();
+        // PyPy's own folders and virtual environments also call it `python`.
+        let target = interpreter.canonicalize().unwrap_or_default();
+        name.as_bytes().starts_with(b"python")
+            && !target.file_name().unwrap_or_default().as_bytes().starts_with(b"pypy")
+    }
+
     /// The limits that a run is held to: `stated`, and room for a sanitizer or a virtual machine.
     pub fn enforced(&self, stated: Limits) -> Limits {
         let factor = if self.0.sanitized { 3 } else { 1 };

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
+use std::time::Instant;
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
@@ -28,4 +29,13 @@ pub fn requested() -> Option<i32> {
 
 pub(super) fn check() -> Result<(), ProgramError> {
     requested().map_or(Ok(()), |_| Err(ProgramError::Interrupted))
+}
+
+/// As [`check`], and an error too once `deadline` has passed.
+pub(super) fn check_with(deadline: Option<Instant>) -> Result<(), ProgramError> {
+    check()?;
+    match deadline {
+        Some(deadline) if Instant::now() >= deadline => Err(ProgramError::OutOfTime),
+        _ => Ok(()),
+    }
 }

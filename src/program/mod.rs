@@ -1,8 +1,7 @@
 //! Build, run and limit another process, and compare outputs.
 //!
-//! A [`Toolbox`] turns what the user typed into a [`Program`]. A [`Runner`] starts it through a
-//! `helper` process, or forks it from a `warm` one, `watch`es it, and gives the `verdict`.
-//! Everything that only Linux has is in `os`.
+//! A [`Toolbox`] turns what the user typed into a [`Program`]. A [`Runner`] has the `backend` run
+//! and measure it, and gives the verdict.
 
 mod backend;
 mod checker;
@@ -10,14 +9,17 @@ mod command;
 mod compare;
 mod error;
 pub mod interrupt;
+mod limits;
 mod run;
 mod toolbox;
 
+pub use backend::Start;
 pub use backend::linux::helper::serve_if_helper;
 pub use checker::{Checker, Style, Validator};
 pub use command::Program;
 pub use compare::{CompareMode, Comparison, Difference, check_tolerance, parse_tolerance};
 pub use error::ProgramError;
-pub use run::verdict::{Exit, Fault, Limits, Run, Verdict};
-pub use run::{Request, Runner, Start};
+pub use limits::Limits;
+pub use run::verdict::{Exit, Fault, Run, Verdict};
+pub use run::{Request, Runner};
 pub use toolbox::{Toolbox, cache_folder};

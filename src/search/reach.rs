@@ -154,7 +154,7 @@ impl Probe<'_, '_> {
                 program,
                 &input,
                 Budget::of_moves(most + 2 * self.idle),
-                Start::Warm,
+                Start::Fork,
             )?;
             let cost = run.ok().map(|run| (run.cpu.as_micros() as u64).saturating_sub(self.idle));
             return Ok(cost.filter(|cost| *cost <= most + self.idle));

@@ -142,7 +142,7 @@ fn a_stem_is_never_a_way_out_of_a_folder() {
 fn a_file_that_the_kernel_cannot_run_is_not_handed_to_a_shell() {
     let project = Project::new(&[]);
     executable(&project, "text", "echo ran");
-    let run = runner().run(&project.build("text").unwrap(), &request("", ROOMY, Start::Warm));
+    let run = runner().run(&project.build("text").unwrap(), &request("", ROOMY, Start::Fork));
     assert!(matches!(run, Err(ProgramError::Failed(text)) if text.contains("cannot start")));
 }
 
@@ -151,7 +151,11 @@ fn a_program_that_cannot_be_forked_starts_cold_by_itself() {
     let config = "[python]\ntool = 'bin/python3'";
     let project = Project::new(&[("a.py", "print(input())"), ("counterplay.toml", config)]);
     executable(&project, "bin/python3", "#!/bin/sh\npython3 \"$@\"\nexit $?");
-    assert!(prints(&project.build("a.py").unwrap(), "1", "1\n").iter().all(|run| !run.warm));
+    assert!(
+        prints(&project.build("a.py").unwrap(), "1", "1\n")
+            .iter()
+            .all(|run| run.start == Start::Cold)
+    );
 }
 
 #[test]

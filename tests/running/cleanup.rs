@@ -60,7 +60,7 @@ fn hang_until_signalled(folder: &Path, work: &str) {
     let toolbox = toolbox(folder, &folder.join("cache")).unwrap();
     let spec =
         if work == "build" { "a.slow".into() } else { format!("hangs.py '{}'", pids.display()) };
-    let start = if work == "warm" { Start::Warm } else { Start::Cold };
+    let start = if work == "warm" { Start::Fork } else { Start::Cold };
     let patient = Limits { time: Duration::from_secs(1000), ..ROOMY };
     let result = toolbox
         .build(spec.as_ref(), folder, false)

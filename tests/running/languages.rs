@@ -37,7 +37,7 @@ fn rust_java_and_javascript_recurse_deeply_and_get_the_right_verdicts() {
     for source in ["modes.rs", "any-name.java", "modes.js"] {
         let mode = |mode| program(&format!("{source} {mode}"));
         let runs = prints(&mode("recurse"), "1000000", "1000000\n");
-        assert_eq!(runs[0].warm, source == "modes.rs");
+        assert_eq!(runs[0].start == Start::Fork, source == "modes.rs");
         assert!(fails(&mode("throw"), SMALL, RE, "exit status")[0].stderr.contains("on purpose"));
         fails(&mode("hog"), SMALL, MLE, "64 MB");
     }
@@ -80,7 +80,7 @@ fn a_python_failure_reads_the_same_on_both_starts() {
     ] {
         for python in pythons(mode) {
             let [warm, _, cold] = fails(&python, ROOMY, RE, reason);
-            assert!(warm.warm && warm.stderr.contains(words));
+            assert!(warm.start == Start::Fork && warm.stderr.contains(words));
             assert_eq!((text(&warm), &warm.stderr), (text(&cold), &cold.stderr));
         }
     }

@@ -18,7 +18,7 @@ use counterplay::internal::program::{
 use tempfile::TempDir;
 
 const HELPER: &str = env!("CARGO_BIN_EXE_counterplay");
-const STARTS: [Start; 2] = [Start::Warm, Start::Cold];
+const STARTS: [Start; 2] = [Start::Fork, Start::Cold];
 const MB: u64 = 1 << 20;
 const ROOMY: Limits = Limits::new(Duration::from_secs(20), 256 * MB);
 const BRIEF: Limits = Limits { time: Duration::from_millis(100), ..ROOMY };
@@ -55,7 +55,7 @@ fn request(input: &str, limits: Limits, start: Start) -> Request<'_> {
 /// Runs warm, warm again from the same process, and cold.
 fn runs(program: &Program, input: &str, limits: Limits) -> [Run; 3] {
     let mut runner = runner();
-    [Start::Warm, Start::Warm, Start::Cold]
+    [Start::Fork, Start::Fork, Start::Cold]
         .map(|start| runner.run(program, &request(input, limits, start)).unwrap())
 }
 
@@ -67,7 +67,7 @@ fn text(run: &Run) -> &str {
 fn prints(program: &Program, input: &str, expected: &str) -> [Run; 3] {
     let runs = runs(program, input, ROOMY);
     for run in &runs {
-        let context = format!("{}, warm: {}\n{}", program.name(), run.warm, run.stderr);
+        let context = format!("{}, {:?}\n{}", program.name(), run.start, run.stderr);
         assert_eq!((&run.fault, text(run)), (&None, expected), "{context}");
     }
     runs
@@ -79,14 +79,14 @@ fn fails(program: &Program, limits: Limits, verdict: Verdict, reason: &str) -> [
     for run in &runs {
         let fault = run.fault.as_ref();
         let right = fault.is_some_and(|it| it.verdict == verdict && it.reason.contains(reason));
-        assert!(right, "{}, warm: {}: {fault:?}\n{}", program.name(), run.warm, run.stderr);
+        assert!(right, "{}, {:?}: {fault:?}\n{}", program.name(), run.start, run.stderr);
     }
     runs
 }
 
 #[track_caller]
 fn were_forked(runs: &[Run; 3]) {
-    assert_eq!(runs.each_ref().map(|run| run.warm), [true, true, false]);
+    assert_eq!(runs.each_ref().map(|run| run.start), [Start::Fork, Start::Fork, Start::Cold]);
 }
 
 /// A user's folder, with a build cache of its own.

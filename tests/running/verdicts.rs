@@ -15,7 +15,7 @@ fn each_run_reads_its_own_input_and_leaves_its_own_output() {
     for start in STARTS {
         for (input, expected) in [("1000000 2000000 3", "3000003\n"), ("4", "4\n"), ("", "0\n")] {
             let run = runner.run(&sum, &request(input, ROOMY, start)).unwrap();
-            assert_eq!((text(&run), run.warm), (expected, start == Start::Warm));
+            assert_eq!((text(&run), run.start), (expected, start));
         }
     }
 }
@@ -71,7 +71,7 @@ fn waiting_for_a_busy_processor_is_not_tle() {
 #[test]
 fn the_environment_can_force_cold_starts() {
     if std::env::var_os("COUNTERPLAY_START").is_some() {
-        return assert!(runs(&mode("sum"), "", ROOMY).iter().all(|run| !run.warm));
+        return assert!(runs(&mode("sum"), "", ROOMY).iter().all(|run| run.start == Start::Cold));
     }
     let mut again = assert_cmd::Command::new(std::env::current_exe().unwrap());
     again.arg("the_environment_can_force_cold_starts").env("COUNTERPLAY_START", "cold");
@@ -154,7 +154,7 @@ fn the_stack_may_grow_to_the_memory_limit() {
 fn a_warm_process_follows_a_change_of_limits() {
     let (mut runner, touch) = (runner(), mode("recurse 1000000"));
     for (limits, verdict) in [(SMALL, Some(MLE)), (ROOMY, None), (SMALL, Some(MLE))] {
-        let run = runner.run(&touch, &request("", limits, Start::Warm)).unwrap();
+        let run = runner.run(&touch, &request("", limits, Start::Fork)).unwrap();
         assert_eq!(run.fault.map(|fault| fault.verdict), verdict);
     }
 }

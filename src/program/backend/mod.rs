@@ -1,4 +1,77 @@
-//! What starts a program, holds it to its limits and measures it.
+//! What starts a program, holds it to its limits and measures it. It gives no verdict.
 
 pub(super) mod linux;
 pub(super) mod streams;
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::ExitStatus;
+use std::time::{Duration, Instant};
+use std::{fmt, io};
+
+use streams::Streams;
+
+use super::{Limits, Program, ProgramError};
+
+pub trait Backend: fmt::Debug + Send {
+    /// Runs `job` to its end or to a limit, and leaves what it wrote in `streams`. Nothing that it
+    /// started goes on running, even after an error.
+    fn run(&mut self, job: &Job, streams: &Streams) -> Result<Usage, ProgramError>;
+
+    /// A private folder that lasts as long as the backend does.
+    fn folder(&mut self) -> io::Result<&Path>;
+}
+
+/// The ways to start a program, from the slowest to the fastest.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Start {
+    /// As a judge would.
+    #[default]
+    Cold,
+    /// As a fork of a warm process, which has loaded the program and not yet run it.
+    Fork,
+    /// In an interpreter that may have run the script before.
+    Reuse,
+}
+
+/// One run of a program.
+#[derive(Debug, Clone, Copy)]
+pub struct Job<'a> {
+    pub program: &'a Program,
+    /// The whole command line.
+    pub words: &'a [OsString],
+    pub input: &'a [u8],
+    pub limits: Limits,
+    /// The fastest way that is allowed.
+    pub start: Start,
+    /// When to give up with [`ProgramError::OutOfTime`].
+    pub deadline: Option<Instant>,
+}
+
+/// How a run ended, and what it used together with its descendants.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Usage {
+    pub start: Start,
+    /// Means nothing where the run was stopped.
+    pub status: ExitStatus,
+    pub stopped: Option<Stopped>,
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Resident bytes.
+    pub peak_memory: u64,
+    /// The size of the largest file that it left in its scratch folder.
+    pub largest_file: u64,
+    /// It left files there, and the disk had no room for more.
+    pub filled_disk: bool,
+    /// The kernel killed it, because the machine or its container had no memory left.
+    pub oom_killed: bool,
+}
+
+/// Why a program had to be stopped.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stopped {
+    /// Its CPU time, memory or output shows which.
+    OverLimit,
+    /// It did not finish, though it hardly computed.
+    Waiting,
+}

@@ -9,12 +9,15 @@ use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::FileExt;
 
 use rustix::fs::{OFlags, fcntl_setfl, fstat};
+use rustix::process::{Resource, getrlimit};
 
 use super::linux;
 
 #[derive(Debug)]
 pub struct Streams {
     input: File,
+    /// Writing a larger input would end this process with SIGXFSZ.
+    largest_input: u64,
     pub output: Capture,
     pub errors: Capture,
 }
@@ -22,11 +25,20 @@ pub struct Streams {
 impl Streams {
     pub fn new() -> io::Result<Streams> {
         let input = linux::memory_file("stdin")?;
-        Ok(Streams { input, output: Capture::new("stdout")?, errors: Capture::new("stderr")? })
+        let largest_input = getrlimit(Resource::Fsize).current.unwrap_or(u64::MAX);
+        Ok(Streams {
+            input,
+            largest_input,
+            output: Capture::new("stdout")?,
+            errors: Capture::new("stderr")?,
+        })
     }
 
     /// Makes ready for a run that reads `input`.
     pub fn load(&self, input: &[u8]) -> io::Result<()> {
+        if input.len() as u64 > self.largest_input {
+            return Err(io::Error::other("an input is larger than `ulimit -f` allows"));
+        }
         self.input.write_all_at(input, 0)?;
         self.input.set_len(input.len() as u64)?;
         (&self.input).rewind()?;
@@ -57,7 +69,7 @@ impl Capture {
         Ok(Capture(file))
     }
 
-    fn size(&self) -> io::Result<u64> {
+    pub fn size(&self) -> io::Result<u64> {
         Ok(fstat(&self.0)?.st_size as u64)
     }
 

@@ -1,23 +1,18 @@
 //! Runs programs, one at a time.
 
+mod shortage;
+pub(super) mod stderr;
 pub(super) mod verdict;
 
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
-use super::backend::linux::helper::Helper;
-use super::backend::linux::warm::Pool;
+use super::backend::linux::{self, Linux};
 use super::backend::streams::Streams;
-use super::{Limits, Program, ProgramError, Run, backend::linux, interrupt};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Start {
-    /// Fork from a warm process where that is possible, and otherwise start cold.
-    Warm,
-    /// Start the program as a judge would.
-    Cold,
-}
+use super::backend::{Backend, Job};
+use super::{Limits, Program, ProgramError, Run, Start, interrupt};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Request<'a> {
@@ -25,17 +20,18 @@ pub struct Request<'a> {
     /// Replaces `{seed}` in the arguments, or is added as the last one.
     pub seed: Option<u32>,
     pub limits: Limits,
+    /// The fastest way that is allowed.
     pub start: Start,
 }
 
 /// One for each worker thread. Its processes start when needed, and end when it is dropped.
 #[derive(Debug)]
 pub struct Runner {
-    executable: PathBuf,
-    always_cold: bool,
+    backend: Box<dyn Backend>,
     streams: Option<Streams>,
-    helper: Option<Helper>,
-    pool: Pool,
+    /// The fastest way to start that the user allows.
+    fastest: Start,
+    deadline: Option<Instant>,
 }
 
 impl Default for Runner {
@@ -52,13 +48,19 @@ impl Runner {
 
     /// For any other: `executable` is the path of one that does.
     pub fn with_helper(executable: impl Into<PathBuf>) -> Runner {
-        Runner {
-            executable: executable.into(),
-            always_cold: env::var_os("COUNTERPLAY_START").is_some_and(|start| start == "cold"),
-            streams: None,
-            helper: None,
-            pool: Pool::default(),
-        }
+        let fastest = match env::var("COUNTERPLAY_START").as_deref() {
+            Ok("cold") => Start::Cold,
+            Ok("fork") => Start::Fork,
+            _ => Start::Reuse,
+        };
+        let backend = Box::new(Linux::new(executable.into()));
+        Runner { backend, streams: None, fastest, deadline: None }
+    }
+
+    /// Once `deadline` has passed, every run ends at once with [`ProgramError::OutOfTime`], until
+    /// it is lifted.
+    pub fn set_deadline(&mut self, deadline: Option<Instant>) {
+        self.deadline = deadline;
     }
 
     pub fn run(&mut self, program: &Program, request: &Request) -> Result<Run, ProgramError> {
@@ -72,41 +74,32 @@ impl Runner {
         arguments: &[OsString],
         request: &Request,
     ) -> Result<Run, ProgramError> {
-        interrupt::check()?;
-        let limits = program.enforced(request.limits);
+        interrupt::check_with(self.deadline)?;
         let mut words = program.words(request.seed, request.limits.memory);
         words.extend_from_slice(arguments);
+        let job = Job {
+            program,
+            words: &words,
+            input: request.input,
+            limits: program.enforced(request.limits),
+            start: request.start.min(self.fastest),
+            deadline: self.deadline,
+        };
         let streams = match &self.streams {
             Some(streams) => streams,
             None => self.streams.insert(Streams::new()?),
         };
-
-        if request.start == Start::Warm
-            && !self.always_cold
-            && let Some(outcome) =
-                self.pool.run(&self.executable, program, &words, request.input, streams, &limits)?
-        {
-            let run = Run::judge(outcome, streams, &request.limits, &limits)?;
-            return Ok(Run { warm: true, ..run });
+        let usage = self.backend.run(&job, streams)?;
+        let run = Run::judge(usage, streams, &request.limits, &job.limits)?;
+        if let Some(cause) = shortage::find(&run, &usage, streams, &job.limits)? {
+            let message = format!("{} could not run: {cause}\n{}", program.name(), run.stderr);
+            return Err(ProgramError::Failed(message.trim_end().into()));
         }
-
-        // An error drops the helper, which ends whatever is running.
-        let mut helper = take_or_start(&mut self.helper, &self.executable)?;
-        streams.load(request.input)?;
-        let launch = program.launch(words, &limits, helper.scratch());
-        let outcome = helper.run(launch, streams, &limits)?;
-        helper.clear_scratch()?;
-        self.helper = Some(helper);
-        Ok(Run::judge(outcome, streams, &request.limits, &limits)?)
+        Ok(run)
     }
 
     /// A private folder for the files that a checker reads.
     pub(super) fn folder(&mut self) -> Result<&Path, ProgramError> {
-        let helper = take_or_start(&mut self.helper, &self.executable)?;
-        Ok(self.helper.insert(helper).folder())
+        Ok(self.backend.folder()?)
     }
-}
-
-fn take_or_start(helper: &mut Option<Helper>, executable: &Path) -> std::io::Result<Helper> {
-    helper.take().map_or_else(|| Helper::new(executable, &env::temp_dir()), Ok)
 }

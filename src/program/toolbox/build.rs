@@ -13,7 +13,7 @@ use super::workshop::Workshop;
 use super::{find_tool, shown};
 use crate::program::backend::linux::warm;
 use crate::program::command::Word;
-use crate::program::run::verdict::first_lines;
+use crate::program::run::stderr::first_lines;
 use crate::program::{ProgramError, Run, Verdict};
 
 const SANITIZERS: [&str; 5] = [

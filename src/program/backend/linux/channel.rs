@@ -8,8 +8,8 @@ use std::time::Duration;
 use rustix::io::{Errno, retry_on_intr};
 use rustix::net::sockopt::{Timeout, set_socket_timeout};
 use rustix::net::{
-    self, AddressFamily, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
-    SendAncillaryMessage, SendFlags, SocketFlags, SocketType,
+    self, AddressFamily, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, ReturnFlags,
+    SendAncillaryBuffer, SendAncillaryMessage, SendFlags, SocketFlags, SocketType,
 };
 
 /// Room for three standard streams and the channel of a warm process.
@@ -20,21 +20,21 @@ pub struct Channel(OwnedFd);
 
 pub enum Received<T> {
     Message(T),
-    /// Nothing came within the channel's patience.
+    /// Nothing came within the channel's timeout.
     Nothing,
     Closed,
 }
 
 impl Channel {
-    /// Our end, which waits for `patience` at a time, and the end for the other process.
-    pub fn pair(patience: Duration) -> io::Result<(Channel, OwnedFd)> {
+    /// Our end, which waits for `timeout` at a time, and the end for the other process.
+    pub fn pair(timeout: Duration) -> io::Result<(Channel, OwnedFd)> {
         let (ours, theirs) = net::socketpair(
             AddressFamily::UNIX,
             SocketType::SEQPACKET,
             SocketFlags::CLOEXEC,
             None,
         )?;
-        set_socket_timeout(&ours, Timeout::Recv, Some(patience))?;
+        set_socket_timeout(&ours, Timeout::Recv, Some(timeout))?;
         Ok((Channel(ours), theirs))
     }
 
@@ -61,6 +61,10 @@ impl Channel {
         let mut control = RecvAncillaryBuffer::new(&mut space);
         let slices = &mut [IoSliceMut::new(buffer)];
         let length = match net::recvmsg(&self.0, slices, &mut control, RecvFlags::CMSG_CLOEXEC) {
+            // Files that find no free descriptor are dropped.
+            Ok(message) if message.flags.contains(ReturnFlags::CTRUNC) => {
+                return Err(Errno::MFILE.into());
+            }
             Ok(message) if message.bytes > 0 => message.bytes,
             Ok(_) | Err(Errno::CONNRESET) => return Ok(Received::Closed),
             Err(Errno::AGAIN | Errno::INTR) => return Ok(Received::Nothing),

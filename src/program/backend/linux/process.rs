@@ -13,7 +13,7 @@ use std::{env, io, mem, ptr, thread};
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 use serde::{Deserialize, Serialize};
 
-use super::Census;
+use super::ProcessTree;
 
 /// All that it takes to start a process, but for its open files.
 #[derive(Debug, Serialize, Deserialize)]
@@ -47,6 +47,18 @@ pub fn is_ignored(signal: i32) -> bool {
         let mut action: libc::sigaction = mem::zeroed();
         libc::sigaction(signal, ptr::null(), &mut action) == 0
             && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+/// The CPU time of all the threads of a process, unless it is gone.
+pub fn cpu_time(pid: i32) -> Option<Duration> {
+    let mut clock = 0;
+    // SAFETY: `timespec` is plain integers, and both pointers are to locals of the right types.
+    unsafe {
+        let mut time: libc::timespec = mem::zeroed();
+        let found = libc::clock_getcpuclockid(pid, &mut clock) == 0
+            && libc::clock_gettime(clock, &mut time) == 0;
+        found.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
     }
 }
 
@@ -112,13 +124,13 @@ pub fn has_exited(child: i32) -> io::Result<bool> {
 /// Ends `leader` and every other descendant of this process, and adds up what they used.
 ///
 /// Only our own children and the leader's group are signalled, before they are waited for, so an id
-/// never names a stranger. Each round of deaths hands us the next generation.
+/// never names an unrelated process. Each round of deaths hands us the next generation.
 pub fn end_descendants(leader: i32) -> io::Result<Ended> {
     let kill = |pid| Pid::from_raw(pid).map(|pid| process::kill_process(pid, Signal::KILL));
     Pid::from_raw(leader).map(|group| process::kill_process_group(group, Signal::KILL));
     kill(leader);
     let mut total = wait(leader, 0)?.unwrap_or_default();
-    let mut census = Census::new(std::process::id() as i32);
+    let mut tree = ProcessTree::new(std::process::id() as i32);
     loop {
         match wait(-1, libc::WNOHANG) {
             Ok(Some(orphan)) => {
@@ -126,7 +138,7 @@ pub fn end_descendants(leader: i32) -> io::Result<Ended> {
                 total.peak_memory = total.peak_memory.max(orphan.peak_memory);
             }
             Ok(None) => {
-                let signalled: Vec<_> = census.children()?.into_iter().filter_map(kill).collect();
+                let signalled: Vec<_> = tree.children()?.into_iter().filter_map(kill).collect();
                 // A child that has become another user is beyond our reach.
                 if !signalled.is_empty() && signalled.iter().all(Result::is_err) {
                     return Ok(total);

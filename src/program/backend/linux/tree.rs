@@ -7,6 +7,9 @@ use std::time::Duration;
 
 use hashbrown::{HashMap, HashSet};
 use rustix::param::{clock_ticks_per_second, page_size};
+use rustix::process::{Pid, PidfdFlags, Signal, pidfd_open, pidfd_send_signal};
+
+use super::process::cpu_time;
 
 /// One line of `/proc/PID/stat`.
 struct Process {
@@ -15,16 +18,26 @@ struct Process {
     /// On a processor, in the queue for one, or waiting for a disk.
     busy: bool,
     threads: u64,
-    /// Its own, and those of the children that it has waited for.
-    clock_ticks: u64,
+    own_clock_ticks: u64,
+    /// Of the children that it has waited for.
+    reaped_clock_ticks: u64,
     resident_pages: u64,
 }
 
 impl Process {
-    fn read(folder: &str) -> Option<Process> {
+    /// `None` where it has ended, or is hidden from us.
+    fn read(folder: &str) -> io::Result<Option<Process>> {
         let mut buffer = [0; 1024];
-        let length = File::open(format!("{folder}/stat")).ok()?.read(&mut buffer).ok()?;
-        let line = String::from_utf8_lossy(&buffer[..length]);
+        match File::open(format!("{folder}/stat")).and_then(|mut file| file.read(&mut buffer)) {
+            Ok(length) => Ok(Process::parse(&String::from_utf8_lossy(&buffer[..length]))),
+            Err(error) => match error.raw_os_error() {
+                Some(libc::EMFILE | libc::ENFILE | libc::ENOMEM) => Err(error),
+                _ => Ok(None),
+            },
+        }
+    }
+
+    fn parse(line: &str) -> Option<Process> {
         // The name, in brackets, may itself hold spaces and brackets.
         let (head, tail) = line.rsplit_once(") ")?;
         let fields: Vec<&str> = tail.split(' ').collect();
@@ -35,15 +48,23 @@ impl Process {
             parent: field(4)? as i32,
             busy: matches!(fields[0], "R" | "D"),
             threads: field(20)?,
-            clock_ticks: (14..=17).map(field).sum::<Option<u64>>()?,
+            own_clock_ticks: field(14)? + field(15)?,
+            reaped_clock_ticks: field(16)? + field(17)?,
             resident_pages: field(24)?,
         })
     }
 
     fn has_busy_thread(&self) -> bool {
         let threads = || fs::read_dir(format!("/proc/{}/task", self.pid)).into_iter().flatten();
-        let busy = |thread: fs::DirEntry| Some(Process::read(thread.path().to_str()?)?.busy);
+        let busy = |thread: fs::DirEntry| Some(Process::read(thread.path().to_str()?).ok()??.busy);
         self.busy || self.threads > 1 && threads().flatten().filter_map(busy).any(|busy| busy)
+    }
+
+    fn cpu(&self) -> Duration {
+        let time = |ticks: u64| Duration::from_millis(ticks * 1000 / clock_ticks_per_second());
+        // Clock ticks are 10 ms long, which is too coarse for a short time limit.
+        let own = cpu_time(self.pid).unwrap_or_else(|| time(self.own_clock_ticks));
+        own + time(self.reaped_clock_ticks)
     }
 
     fn resident(&self) -> u64 {
@@ -67,30 +88,48 @@ pub struct Sample {
 
 /// Finds the descendants of `root`, which must adopt orphans so that none can leave the tree.
 #[derive(Debug)]
-pub struct Census {
+pub struct ProcessTree {
     root: i32,
     /// Processes known to be outside the tree, which are not read again. The inode of a process's
     /// folder tells it from a later one with the same id.
-    strangers: HashMap<i32, u64>,
+    unrelated: HashMap<i32, u64>,
 }
 
-impl Census {
-    pub fn new(root: i32) -> Census {
-        Census { root, strangers: HashMap::new() }
+impl ProcessTree {
+    pub fn new(root: i32) -> ProcessTree {
+        ProcessTree { root, unrelated: HashMap::new() }
     }
 
     pub fn sample(&mut self) -> io::Result<Sample> {
         let tree = self.descendants()?;
-        let ticks: u64 = tree.iter().map(|process| process.clock_ticks).sum();
         let memory = match &tree[..] {
             [only] => only.resident(),
             _ => tree.iter().filter_map(Process::proportional).sum(),
         };
         Ok(Sample {
-            cpu: Duration::from_millis(ticks * 1000 / clock_ticks_per_second()),
+            cpu: tree.iter().map(Process::cpu).sum(),
             memory,
             busy: tree.is_empty() || tree.iter().any(Process::has_busy_thread),
         })
+    }
+
+    /// The resident memory of the root, which samples leave out.
+    pub fn root_memory(&self) -> io::Result<u64> {
+        Ok(Process::read(&format!("/proc/{}", self.root))?.map_or(0, |root| root.resident()))
+    }
+
+    /// Kills the children of the root, and leaves it to reap them.
+    pub fn kill_children(&mut self) -> io::Result<()> {
+        for child in self.children()? {
+            // The root may reap a child at any time. A handle names one process for good, so once
+            // its parent is checked, the signal cannot reach a later owner of the id.
+            let pid = Pid::from_raw(child).ok_or(io::ErrorKind::InvalidInput)?;
+            let handle = pidfd_open(pid, PidfdFlags::empty())?;
+            if Process::read(&format!("/proc/{child}"))?.is_some_and(|it| it.parent == self.root) {
+                pidfd_send_signal(&handle, Signal::KILL)?;
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn children(&mut self) -> io::Result<Vec<i32>> {
@@ -99,29 +138,29 @@ impl Census {
     }
 
     fn descendants(&mut self) -> io::Result<Vec<Process>> {
-        let known = std::mem::take(&mut self.strangers);
+        let known = std::mem::take(&mut self.unrelated);
         let mut unplaced = Vec::new();
         for entry in fs::read_dir("/proc")?.flatten() {
             let Some(pid) = entry.file_name().to_str().and_then(|name| name.parse().ok()) else {
                 continue;
             };
             if known.get(&pid) == Some(&entry.ino()) {
-                self.strangers.insert(pid, entry.ino());
+                self.unrelated.insert(pid, entry.ino());
             } else if pid != self.root {
-                unplaced.extend(Process::read(&format!("/proc/{pid}")).zip(Some(entry.ino())));
+                unplaced.extend(Process::read(&format!("/proc/{pid}"))?.zip(Some(entry.ino())));
             }
         }
         let mut members: HashSet<i32> = [self.root].into_iter().collect();
         let mut tree = Vec::new();
-        // A process whose parent ended while we read stays unplaced until the next census.
+        // A process whose parent ended while we read stays unplaced until the next look.
         loop {
             let before = unplaced.len();
             for (process, inode) in std::mem::take(&mut unplaced) {
                 if members.contains(&process.parent) {
                     members.insert(process.pid);
                     tree.push(process);
-                } else if process.parent == 0 || self.strangers.contains_key(&process.parent) {
-                    self.strangers.insert(process.pid, inode);
+                } else if process.parent == 0 || self.unrelated.contains_key(&process.parent) {
+                    self.unrelated.insert(process.pid, inode);
                 } else {
                     unplaced.push((process, inode));
                 }

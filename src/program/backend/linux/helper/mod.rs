@@ -19,10 +19,11 @@ use tempfile::TempDir;
 
 pub use serve::serve_if_helper;
 
-use super::watch::{self, Outcome, TICK};
-use super::{Census, Channel, Ended, Launch, Received};
+use super::watch::{TICK, Watch, add_account};
+use super::{Channel, Ended, Launch, ProcessTree, Received};
+use crate::program::backend::Usage;
 use crate::program::backend::streams::Streams;
-use crate::program::{Limits, ProgramError};
+use crate::program::{Limits, ProgramError, interrupt};
 use crate::text::escape_line;
 
 const FLAG: &str = "--serve-as-helper";
@@ -30,7 +31,7 @@ const FLAG: &str = "--serve-as-helper";
 #[derive(Serialize, Deserialize)]
 enum Order {
     /// Remove this folder at the end.
-    Own(OsString),
+    RemoveAtExit(OsString),
     /// Answered by `Refused`, or by `Started` and later `Ended`.
     Start(Launch),
     /// Does nothing where the process has already ended.
@@ -42,6 +43,8 @@ enum Report {
     Started(i32),
     Refused(String),
     Ended(Ended),
+    /// The helper itself cannot go on.
+    Failed(String),
 }
 
 /// Dropping it ends every process that it started, and removes its folder.
@@ -49,7 +52,7 @@ enum Report {
 pub struct Helper {
     process: Child,
     channel: Channel,
-    census: Census,
+    tree: ProcessTree,
     folder: TempDir,
     scratch: PathBuf,
     open_scratch: File,
@@ -68,9 +71,9 @@ impl Helper {
         command.stdin(theirs).stdout(Stdio::null()).stderr(Stdio::null());
         // In a group of its own, it survives a signal to the whole of ours.
         let process = command.process_group(0).spawn()?;
-        let census = Census::new(process.id() as i32);
-        let helper = Helper { process, channel, census, folder, scratch, open_scratch };
-        helper.order(&Order::Own(helper.folder().into()), &[])?;
+        let tree = ProcessTree::new(process.id() as i32);
+        let helper = Helper { process, channel, tree, folder, scratch, open_scratch };
+        helper.order(&Order::RemoveAtExit(helper.folder().into()), &[])?;
         Ok(helper)
     }
 
@@ -83,9 +86,19 @@ impl Helper {
         &self.scratch
     }
 
-    /// Removes what the last program left in the scratch folder, so that the next cannot read it.
-    pub fn clear_scratch(&self) -> io::Result<()> {
-        if super::is_empty(&self.open_scratch)? { Ok(()) } else { empty_folder(&self.scratch) }
+    /// Removes what the last program left in the scratch folder, so that the next cannot read it,
+    /// and notes in `usage` what it took of the disk.
+    pub(super) fn clear_scratch(&self, usage: &mut Usage) -> io::Result<()> {
+        if super::is_empty(&self.open_scratch)? {
+            return Ok(());
+        }
+        for entry in fs::read_dir(&self.scratch)? {
+            usage.largest_file = usage.largest_file.max(entry?.metadata()?.len());
+        }
+        let disk = rustix::fs::fstatvfs(&self.open_scratch)?;
+        // Some file systems count no blocks at all.
+        usage.filled_disk = disk.f_blocks > 0 && disk.f_bavail == 0;
+        empty_folder(&self.scratch)
     }
 
     /// Starts a process and gives its id.
@@ -98,7 +111,7 @@ impl Helper {
                 Some(Report::Refused(why)) => {
                     return Err(ProgramError::Failed(format!("cannot start {name}: {why}")));
                 }
-                _ => crate::program::interrupt::check()?,
+                _ => interrupt::check()?,
             }
         }
     }
@@ -109,20 +122,27 @@ impl Helper {
         launch: Launch,
         streams: &Streams,
         limits: &Limits,
-    ) -> Result<Outcome, ProgramError> {
-        self.start(launch, &streams.files())?;
-        let channel = &self.channel;
-        let mut outcome = watch::watch(&mut self.census, streams, limits, || ended(channel))?;
-        if outcome.stopped.is_some() {
+    ) -> Result<Usage, ProgramError> {
+        self.run_watched(launch, Watch::new(streams, *limits, None))
+    }
+
+    pub(super) fn run_watched(
+        &mut self,
+        launch: Launch,
+        watch: Watch,
+    ) -> Result<Usage, ProgramError> {
+        self.start(launch, &watch.streams.files())?;
+        let mut usage = watch.until_end(&mut self.tree, || ended(&self.channel))?;
+        if usage.stopped.is_some() {
             self.order(&Order::Stop, &[])?;
             loop {
-                if let Some(ended) = ended(&self.channel)? {
-                    outcome.include(ended);
-                    break;
+                match ended(&self.channel)? {
+                    Some(ended) => break add_account(&mut usage, ended),
+                    None => interrupt::check()?,
                 }
             }
         }
-        Ok(outcome)
+        Ok(usage)
     }
 
     fn order(&self, order: &Order, files: &[BorrowedFd<'_>]) -> io::Result<()> {
@@ -146,7 +166,10 @@ pub fn empty_folder(folder: &Path) -> io::Result<()> {
 
 fn report(channel: &Channel) -> io::Result<Option<Report>> {
     match channel.receive(&mut [0; 1024])? {
-        Received::Message((report, _)) => Ok(Some(serde_json::from_slice(report)?)),
+        Received::Message((report, _)) => match serde_json::from_slice(report)? {
+            Report::Failed(why) => Err(io::Error::other(why)),
+            report => Ok(Some(report)),
+        },
         Received::Nothing => Ok(None),
         Received::Closed => Err(io::Error::other("the helper process that starts them has ended")),
     }

@@ -10,6 +10,7 @@ use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 
 use super::{FLAG, Order, Report};
 use crate::program::backend::linux::{self, Channel, Received};
+use crate::program::error::describe;
 
 /// Serves and exits if this process was started as a helper. Call it first thing in `main`.
 pub fn serve_if_helper() {
@@ -36,11 +37,11 @@ fn serve() -> io::Result<()> {
                 let _drained = (&signals).read(&mut buffer)?;
             } else if let Received::Message((order, files)) = channel.receive(&mut buffer)? {
                 match serde_json::from_slice(order)? {
-                    Order::Own(path) => folder = Some(path),
+                    Order::RemoveAtExit(path) => folder = Some(path),
                     Order::Stop => stop = true,
                     Order::Start(launch) => report(match linux::spawn(launch, files) {
                         Ok(pid) => Report::Started(*child.insert(pid)),
-                        Err(error) => Report::Refused(error.to_string()),
+                        Err(error) => Report::Refused(describe(&error)),
                     })?,
                 }
             } else {
@@ -55,6 +56,10 @@ fn serve() -> io::Result<()> {
         }
     };
     let result = obey();
+    if let Err(error) = &result {
+        // Where the harness has gone, there is nobody to tell.
+        let _ = channel.send(&serde_json::to_vec(&Report::Failed(describe(error)))?, &[]);
+    }
     // The harness is gone, perhaps by SIGKILL, so the tidying falls to us.
     child.map(linux::end_descendants).transpose()?;
     folder.map(fs::remove_dir_all).transpose()?;

@@ -1,5 +1,5 @@
 /* Linked into a compiled program, to fork it before any of its own code has run.
- * mod.rs describes the messages.
+ * server.rs describes the messages.
  *
  * Programs define their own `read`, `fork` or `index`, which would replace the C library's here,
  * so this file calls nothing by an ordinary name. */

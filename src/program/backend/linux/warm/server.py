@@ -1,6 +1,6 @@
 """Run as `python -c THIS SCRIPT ARGUMENTS`: compiles SCRIPT once, and forks for each run.
 
-mod.rs describes the messages. Any failure before a fork makes the runner start the script cold.
+server.rs describes the messages. Any failure before a fork makes the runner start the script cold.
 """
 
 import _thread
