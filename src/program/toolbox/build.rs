@@ -9,7 +9,7 @@ use std::{env, fs};
 use super::cache::{self, Cache, DEPFILE, Key};
 use super::java::Classes;
 use super::language::{Family, Language};
-use super::workshop::Workshop;
+use super::process::ToolRunner;
 use super::{find_tool, shown};
 use crate::program::backend::linux::warm;
 use crate::program::command::Word;
@@ -47,19 +47,19 @@ impl Build<'_> {
     pub fn make(
         &self,
         cache: &Cache,
-        shop: &mut Workshop,
+        tools: &mut ToolRunner,
     ) -> Result<Option<PathBuf>, ProgramError> {
-        let key = self.key(shop)?;
+        let key = self.key(tools)?;
         if let Some(found) = cache.find(&key) {
             return Ok(Some(found));
         }
         let began = SystemTime::now();
-        let folder = shop.helper.folder().join("build");
+        let folder = tools.helper.folder().join("build");
         fs::create_dir_all(&folder)?;
-        self.compile(shop, &folder)?;
+        self.compile(tools, &folder)?;
 
         let listed = cache::dependencies(&fs::read(folder.join(DEPFILE)).unwrap_or_default());
-        let files: Vec<_> = listed.iter().map(|file| shop.home.join(file)).collect();
+        let files: Vec<_> = listed.iter().map(|file| tools.home.join(file)).collect();
         let during = began..SystemTime::now();
         let touched = |file| fs::metadata(file).and_then(|it| it.modified());
         if fs::read(self.source)? != self.text
@@ -72,13 +72,13 @@ impl Build<'_> {
 
     fn command(
         &self,
-        shop: &Workshop,
+        tools: &ToolRunner,
         source: &Path,
         folder: &Path,
     ) -> Result<Vec<OsString>, ProgramError> {
         let class = self.classes.main.as_deref().unwrap_or_default();
         let mut words = self.language.fill(&self.language.build, source, folder, class);
-        find_tool(&mut words, shop.home, self.name)?;
+        find_tool(&mut words, tools.home, self.name)?;
         let mut words: Vec<_> = words.iter().map(Word::text).collect();
         let depfile = folder.join(DEPFILE);
         match self.language.family {
@@ -92,38 +92,38 @@ impl Build<'_> {
         Ok(words)
     }
 
-    fn key(&self, shop: &mut Workshop) -> Result<Key, ProgramError> {
-        let words = self.command(shop, self.source, Path::new(""))?;
+    fn key(&self, tools: &mut ToolRunner) -> Result<Key, ProgramError> {
+        let words = self.command(tools, self.source, Path::new(""))?;
         let mut key = Key::default();
         key.add(self.text);
         key.add(warm::C_SERVER);
         key.add(env!("CARGO_PKG_VERSION"));
         let paths = SEARCH_PATHS.map(|name| env::var_os(name).unwrap_or_default());
-        for word in words.iter().chain(&paths).chain([&shop.home.into(), &self.source.into()]) {
+        for word in words.iter().chain(&paths).chain([&tools.home.into(), &self.source.into()]) {
             key.add(word.as_encoded_bytes());
         }
         let tool = fs::metadata(&words[0])?;
         key.add(format!("{} {} {}", tool.len(), tool.mtime(), tool.mtime_nsec()));
         // rustup and ccache stay the same file when the compiler behind them changes.
         if matches!(self.language.family, Family::Gcc | Family::Rust) {
-            key.add(shop.run(vec![words[0].clone(), "--version".into()])?.stdout);
+            key.add(tools.run(vec![words[0].clone(), "--version".into()])?.stdout);
         }
         Ok(key)
     }
 
-    fn compile(&self, shop: &mut Workshop, folder: &Path) -> Result<(), ProgramError> {
+    fn compile(&self, tools: &mut ToolRunner, folder: &Path) -> Result<(), ProgramError> {
         let mut source = self.source.to_owned();
         if self.language.family == Family::Java {
-            source = shop.helper.scratch().join(format!("{}.java", self.classes.file));
+            source = tools.helper.scratch().join(format!("{}.java", self.classes.file));
             fs::write(&source, self.text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(self.text))?;
         }
-        let words = self.command(shop, &source, folder)?;
-        for extra in self.fast_starts(shop, &words)? {
-            let run = shop.run([&words[..], &extra].concat())?;
+        let words = self.command(tools, &source, folder)?;
+        for extra in self.fast_starts(tools, &words)? {
+            let run = tools.run([&words[..], &extra].concat())?;
             if run.fault.is_none() {
                 return Ok(fs::write(folder.join(FORKS), "")?);
             }
-            let said = shop.diagnostics()?;
+            let said = tools.diagnostics()?;
             if !["ld returned", "linker command", "linking with", "-static"]
                 .iter()
                 .any(|linker| said.contains(linker) || run.stderr.contains(linker))
@@ -131,11 +131,11 @@ impl Build<'_> {
                 return Err(self.failure(&run, &said));
             }
         }
-        let run = shop.run(words)?;
+        let run = tools.run(words)?;
         match run.fault {
             None => Ok(()),
             Some(_) => {
-                let said = shop.diagnostics()?.replace(&shown(&source), &shown(self.source));
+                let said = tools.diagnostics()?.replace(&shown(&source), &shown(self.source));
                 Err(self.failure(&run, &said))
             }
         }
@@ -144,7 +144,7 @@ impl Build<'_> {
     /// Sets of further arguments that link the fork server in, the fastest first.
     fn fast_starts(
         &self,
-        shop: &mut Workshop,
+        tools: &mut ToolRunner,
         words: &[OsString],
     ) -> Result<Vec<Vec<OsString>>, ProgramError> {
         let mut compiler = match self.language.family {
@@ -152,16 +152,16 @@ impl Build<'_> {
             Family::Rust => vec![Word::literal("cc")],
             _ => return Ok(Vec::new()),
         };
-        if find_tool(&mut compiler, shop.home, self.name).is_err() {
+        if find_tool(&mut compiler, tools.home, self.name).is_err() {
             return Ok(Vec::new());
         }
-        let source = shop.helper.scratch().join("server.c");
+        let source = tools.helper.scratch().join("server.c");
         let object = source.with_extension("o");
         fs::write(&source, warm::C_SERVER)?;
         let mut command: Vec<_> = compiler.iter().map(Word::text).collect();
         command.extend(["-O1", "-w", "-fPIC", "-c", "-x", "c"].map(OsString::from));
         command.extend([source.into(), "-o".into(), object.clone().into()]);
-        if shop.run(command)?.fault.is_some() {
+        if tools.run(command)?.fault.is_some() {
             return Ok(Vec::new());
         }
         if self.language.family == Family::Rust {

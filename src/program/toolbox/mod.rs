@@ -5,7 +5,7 @@ mod cache;
 mod config;
 mod java;
 mod language;
-mod workshop;
+mod process;
 
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
@@ -16,7 +16,7 @@ use std::{env, fs};
 use build::Build;
 use cache::Cache;
 use language::{Family, Language};
-use workshop::Workshop;
+use process::ToolRunner;
 
 use super::backend::linux;
 use super::backend::linux::warm::Forking;
@@ -166,12 +166,12 @@ impl Toolbox {
         if fs::metadata(source).is_ok_and(|file| file.len() > LARGEST_SOURCE) {
             return Err(unreadable(source, "it is larger than the limit of 64 MB"));
         }
-        let mut shop = Workshop::new(&self.helper, cache.folder(), home)?;
+        let mut tools = ToolRunner::new(&self.helper, cache.folder(), home)?;
         for _ in 0..3 {
             let text = &fs::read(source).map_err(|error| unreadable(source, error))?;
             let language = &mut language.adapted_to(text);
             if let (Family::Python, [tool]) = (language.family, &mut language.tool[..])
-                && let Some(interpreter) = shop.python_behind(tool)
+                && let Some(interpreter) = tools.python_behind(tool)
             {
                 *tool = interpreter;
             }
@@ -182,7 +182,7 @@ impl Toolbox {
             let build = Build { name, source, text, language, classes, sanitize };
             let built = match language.build.is_empty() {
                 true => Some(home.to_owned()),
-                false => build.make(cache, &mut shop)?,
+                false => build.make(cache, &mut tools)?,
             };
             let Some(folder) = built else { continue };
             if language.family == Family::Java && classes.main.is_none() {

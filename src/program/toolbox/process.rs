@@ -13,17 +13,17 @@ use crate::text::escape;
 
 const LIMITS: Limits = Limits { time: Duration::from_secs(120), memory: 4 << 30, output: 1 << 30 };
 
-pub struct Workshop<'a> {
+pub struct ToolRunner<'a> {
     pub helper: Helper,
     streams: Streams,
     /// Where a compiler runs, and so where relative paths in its flags start.
     pub home: &'a Path,
 }
 
-impl<'a> Workshop<'a> {
+impl<'a> ToolRunner<'a> {
     /// Works in a private folder inside `cache`, from where a build can be renamed into place.
     pub fn new(helper: &Path, cache: &Path, home: &'a Path) -> io::Result<Self> {
-        Ok(Workshop { helper: Helper::new(helper, cache)?, streams: Streams::new()?, home })
+        Ok(ToolRunner { helper: Helper::new(helper, cache)?, streams: Streams::new()?, home })
     }
 
     /// The interpreter behind a shim of pyenv or asdf. A shim chooses by the current folder, which
