@@ -11,13 +11,19 @@ use clap::ValueEnum;
 use serde::Deserialize;
 
 use super::run::stderr::first_lines;
+use super::uncaught::{self, Uncaught};
 use super::{Exit, Limits, Program, ProgramError, Request, Run, Runner, Start, Verdict};
 use crate::text::escape;
 
 const LIMITS: Limits = Limits::new(Duration::from_secs(10), 2 << 30);
 const KATTIS_ACCEPTS: i32 = 42;
 const KATTIS_REJECTS: i32 = 43;
+const TESTLIB_POINTS: i32 = 7;
+/// testlib's `_pc(n)` exits with `n`, or with 50 more where it is built for TESTSYS.
+const TESTLIB_PARTIAL_BASES: [i32; 2] = [0, 50];
 const MESSAGE_BYTES: usize = 8 << 10;
+/// Enough for the longest report of a runtime: Java names the error, and then 1024 frames.
+const REPORT_BYTES: u64 = 1 << 20;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, ValueEnum)]
 #[serde(rename_all = "kebab-case")]
@@ -62,20 +68,27 @@ impl Checker {
         };
         let request = Request { input: stdin, seed: None, limits: LIMITS, start };
         let run = runner.run_with(&self.program, &arguments, &request)?;
+        let ending = Ending::of(run, runner)?;
         let written = if self.style == Style::Kattis { take_feedback(&feedback)? } else { None };
 
-        let hint = match (self.style, status(&run)) {
+        let hint = match (self.style, ending.status) {
+            (Style::Testlib, Some(status)) if gives_partial_credit(status, &ending.run.stderr) => {
+                return Ok(Some(ending.message()));
+            }
             (Style::Testlib, Some(0)) | (Style::Kattis, Some(KATTIS_ACCEPTS)) => return Ok(None),
             (Style::Testlib, Some(1 | 2)) | (Style::Kattis, Some(KATTIS_REJECTS)) => {
-                return Ok(Some(written.unwrap_or_else(|| message(&run))));
+                return Ok(Some(written.unwrap_or_else(|| ending.message())));
             }
             (Style::Testlib, Some(KATTIS_ACCEPTS | KATTIS_REJECTS)) => {
                 "; if it is a Kattis output validator, pass --style kattis"
             }
+            (Style::Testlib, Some(TESTLIB_POINTS)) => {
+                "; checkers that give points, as testlib's quitp does, are not supported"
+            }
             (Style::Kattis, Some(_)) => "; a Kattis output validator exits with 42 or 43",
             _ => "",
         };
-        Err(broken("checker", &self.program, &run, hint, written))
+        Err(ending.broken("checker", &self.program, hint, written))
     }
 }
 
@@ -100,64 +113,96 @@ impl Validator {
     ) -> Result<Option<String>, ProgramError> {
         let run =
             runner.run(&self.program, &Request { input, seed: None, limits: LIMITS, start })?;
-        let hint = match (self.style, status(&run)) {
+        let ending = Ending::of(run, runner)?;
+        let hint = match (self.style, ending.status) {
             (Style::Testlib, Some(0)) | (Style::Kattis, Some(KATTIS_ACCEPTS)) => return Ok(None),
             (Style::Testlib, Some(KATTIS_ACCEPTS)) => {
                 "; if it is a Kattis input validator, pass --style kattis"
             }
             (Style::Kattis, Some(0)) => "; a Kattis input validator exits with 42 on a valid input",
-            (_, Some(_)) => return Ok(Some(message(&run))),
+            (_, Some(_)) => return Ok(Some(ending.message())),
             _ => "",
         };
-        Err(broken("validator", &self.program, &run, hint, None))
+        Err(ending.broken("validator", &self.program, hint, None))
     }
 }
 
-/// The exit status of a judge that reached a decision.
-///
-/// A failed assertion is a common way to reject, and counts as status 1. Any other uncaught
-/// exception also exits with 1 in Python and Java, but is a crash that the subject is not to
-/// be blamed for.
-fn status(run: &Run) -> Option<i32> {
-    let said = |words: &[&str]| words.iter().any(|word| run.stderr.contains(word));
-    let asserted = said(&["Assertion", "assertion"]);
-    let threw = said(&["Traceback (most recent call last)", "Exception in thread", "\nNode.js v"]);
-    match run.exit {
-        _ if run.fault.as_ref().is_some_and(|fault| fault.verdict != Verdict::RE) => None,
-        Exit::Status(1) if threw && !asserted => None,
-        Exit::Status(code) => Some(code),
-        Exit::Signal(libc::SIGABRT) if asserted => Some(1),
-        _ => None,
+/// How a checker or validator ended.
+struct Ending {
+    run: Run,
+    /// The exit status, where it reached a decision. A failed assertion counts as 1.
+    status: Option<i32>,
+    /// What it said, escaped. Of a runtime's report, this is the part that names the error.
+    printed: String,
+}
+
+impl Ending {
+    /// `run` is the last that `runner` made.
+    fn of(run: Run, runner: &Runner) -> Result<Ending, ProgramError> {
+        let mut printed = run.stderr.clone();
+        let mut uncaught = None;
+        if run.fault.is_some() {
+            let stderr = runner.last_stderr(REPORT_BYTES)?;
+            uncaught = uncaught::find(run.exit, &stderr);
+            let report: Vec<_> = stderr.lines().skip(uncaught.map_or(0, |it| it.line)).collect();
+            if uncaught.is_some() && !printed.contains(report[0]) {
+                printed = first_lines(&report.join("\n"));
+            }
+        }
+        if printed.is_empty() {
+            printed = first_lines(&escape(&run.stdout[..run.stdout.len().min(MESSAGE_BYTES)]));
+        }
+        let was_stopped = run.fault.as_ref().is_some_and(|fault| {
+            fault.verdict != Verdict::RE || fault.reason.starts_with("stopped by a sanitizer")
+        });
+        let status = match (uncaught, run.exit) {
+            _ if was_stopped || run.thread_crashed => None,
+            (Some(Uncaught { is_assertion: true, .. }), _) => Some(1),
+            (None, Exit::Status(status)) => Some(status),
+            _ => None,
+        };
+        Ok(Ending { run, status, printed })
+    }
+
+    fn reason(&self) -> &str {
+        match &self.run.fault {
+            Some(fault) => &fault.reason,
+            None if self.run.thread_crashed => "an uncaught exception in a thread",
+            None => "exit status 0",
+        }
+    }
+
+    fn message(&self) -> String {
+        if self.printed.is_empty() {
+            format!("{}, with no message", self.reason())
+        } else {
+            self.printed.clone()
+        }
+    }
+
+    /// `written` is a message from the feedback folder.
+    fn broken(
+        &self,
+        role: &str,
+        program: &Program,
+        hint: &str,
+        written: Option<String>,
+    ) -> ProgramError {
+        let words = written.as_ref().unwrap_or(&self.printed);
+        let message =
+            format!("the {role} {} failed: {}{hint}\n{words}", program.name(), self.reason());
+        ProgramError::Failed(message.trim_end().to_owned())
     }
 }
 
-fn printed(run: &Run) -> Option<String> {
-    let stdout = || first_lines(&escape(&run.stdout[..run.stdout.len().min(MESSAGE_BYTES)]));
-    [run.stderr.clone(), stdout()].into_iter().find(|text| !text.is_empty())
-}
-
-fn ending(run: &Run) -> &str {
-    run.fault.as_ref().map_or("exit status 0", |fault| &fault.reason)
-}
-
-fn message(run: &Run) -> String {
-    printed(run).unwrap_or_else(|| format!("{}, with no message", ending(run)))
-}
-
-fn broken(
-    role: &str,
-    program: &Program,
-    run: &Run,
-    hint: &str,
-    written: Option<String>,
-) -> ProgramError {
-    let words =
-        written.or_else(|| printed(run)).map(|text| format!("\n{text}")).unwrap_or_default();
-    ProgramError::Failed(format!(
-        "the {role} {} failed: {}{hint}{words}",
-        program.name(),
-        ending(run)
-    ))
+/// Whether a checker ended as testlib's `_pc(n)` does. Its status alone may read as any verdict.
+fn gives_partial_credit(status: i32, stderr: &str) -> bool {
+    let credit = |line: &str| {
+        let (number, _) = line.strip_prefix("partially correct (")?.split_once(')')?;
+        number.parse::<u16>().ok().map(i32::from)
+    };
+    let fits = |credit| TESTLIB_PARTIAL_BASES.iter().any(|base| (base + credit) % 256 == status);
+    stderr.lines().filter_map(credit).any(fits)
 }
 
 /// Writes in place, since ext4 sends a file that is emptied and rewritten straight to the disk.

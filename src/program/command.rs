@@ -11,20 +11,9 @@ use tempfile::TempDir;
 use super::Limits;
 use super::backend::linux::Launch;
 use super::backend::linux::warm::Forking;
+use super::sources::Sources;
 
 const MB: u64 = 1 << 20;
-
-/// Set for every program, unless the user's own environment has the name.
-const ENVIRONMENT: [(&str, &str); 5] = [
-    ("PYTHONDONTWRITEBYTECODE", "1"),
-    // A forked Python cannot draw a new hash seed, and a finding has to repeat.
-    ("PYTHONHASHSEED", "0"),
-    // By default PyPy sizes this by the processor's cache, which can exceed the memory limit.
-    ("PYPY_GC_NURSERY", "4MB"),
-    // Contest programs leak on purpose.
-    ("ASAN_OPTIONS", "detect_leaks=0:quarantine_size_mb=32"),
-    ("UBSAN_OPTIONS", "print_stacktrace=1:print_summary=1"),
-];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) enum Piece {
@@ -96,6 +85,7 @@ pub(super) struct Recipe {
     /// Where it has to run for its arguments to make sense. Otherwise it gets a scratch folder.
     pub folder: Option<PathBuf>,
     pub forking: Option<Forking>,
+    pub sources: Sources,
     pub sanitized: bool,
     /// What its runtime may hold on top of the memory limit.
     pub extra_memory: u64,
@@ -159,10 +149,9 @@ impl Program {
     }
 
     pub(super) fn launch(&self, words: Vec<OsString>, limits: &Limits, scratch: &Path) -> Launch {
-        let unset = ENVIRONMENT.iter().filter(|(name, _)| std::env::var_os(name).is_none());
         Launch {
             words,
-            environment: unset.map(|(name, value)| (name.into(), value.into())).collect(),
+            environment: Vec::new(),
             folder: self.0.folder.as_deref().unwrap_or(scratch).into(),
             // The margin makes endless recursion an MLE every time, and not a race with SIGSEGV.
             stack: limits.memory.saturating_add(8 * MB),

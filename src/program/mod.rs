@@ -7,11 +7,14 @@ mod backend;
 mod checker;
 mod command;
 mod compare;
+mod environment;
 mod error;
 pub mod interrupt;
 mod limits;
 mod run;
+mod sources;
 mod toolbox;
+mod uncaught;
 
 pub use backend::Start;
 pub use backend::linux::helper::serve_if_helper;

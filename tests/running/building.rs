@@ -10,7 +10,7 @@ const PRINTS_VALUE: &str = "#include \"the $value #1.h\"
     int main(void) { printf(\"%d\", VALUE); }";
 const HEADER: &str = "the $value #1.h";
 
-fn executable(project: &Project, name: &str, text: &str) {
+pub fn executable(project: &Project, name: &str, text: &str) {
     project.write(name, text);
     fs::set_permissions(project.path(name), fs::Permissions::from_mode(0o755)).unwrap();
 }
@@ -30,7 +30,7 @@ fn broken(project: &Project, spec: &str, words: &str) {
 #[test]
 fn only_a_change_of_source_header_flags_or_compiler_rebuilds() {
     let project = Project::new(&[("a.c", PRINTS_VALUE), (HEADER, "#define VALUE 1")]);
-    let compiler = "#!/bin/sh\ncase \"$*\" in *-MMD*) printf x >> builds; esac\nexec gcc \"$@\"";
+    let compiler = "#!/bin/sh\ncase \"$*\" in *-MD*) printf x >> builds; esac\nexec gcc \"$@\"";
     executable(&project, "compiler", compiler);
     project.write("counterplay.toml", "[c]\ntool = './compiler'");
     let expect = |output, builds| {
@@ -62,14 +62,82 @@ fn a_change_to_a_rust_module_rebuilds() {
 }
 
 #[test]
-fn builds_at_the_same_time_share_a_cache() {
+fn a_change_to_a_system_header_or_to_a_file_among_the_flags_rebuilds() {
+    let source = "#include <stdio.h>\n#include <mine.h>\nint main(void) { printf(\"%d\", A + B); }";
+    let config = "[c]\nflags = '-isystem library -DB=0'";
+    let project = Project::new(&[("a.c", source), ("counterplay.toml", config)]);
+    for value in ["1", "2"] {
+        project.write("library/mine.h", &format!("#define A {value}"));
+        prints(&project.build("a.c").unwrap(), "", value);
+    }
+    project.write("library/mine.h", "#define A 0\nextern int B;");
+    project.write("counterplay.toml", "[c]\nflags = '-isystem library b.s'");
+    for value in ["3", "4"] {
+        project.write("b.s", &format!(".data\n.globl B\nB: .long {value}\n"));
+        prints(&project.build("a.c").unwrap(), "", value);
+    }
+}
+
+#[test]
+fn a_change_to_a_class_that_javac_finds_by_itself_rebuilds() {
+    let main = "class A { public static void main(String[] a) { System.out.print(my.Lib.N); } }";
+    let project = Project::new(&[("A.java", main)]);
+    for value in ["1", "2"] {
+        let library =
+            format!("package my; public class Lib {{ public static final int N = {value}; }}");
+        project.write("my/Lib.java", &library);
+        let run = runner().run(&project.build("A.java").unwrap(), &request("", ROOMY, Start::Cold));
+        assert_eq!(text(&run.unwrap()), value);
+    }
+}
+
+#[test]
+fn runs_at_the_same_time_share_a_cache() {
     let project = Project::new(&[("a.c", PRINTS_VALUE), (HEADER, "#define VALUE 1")]);
     thread::scope(|scope| {
         for _ in 0..4 {
             scope.spawn(|| prints(&project.build("a.c").unwrap(), "", "1"));
         }
     });
-    assert_eq!(fs::read_dir(project.path("cache/builds")).unwrap().count(), 2);
+    // A folder and a list of files, for the program and for the fork server.
+    assert_eq!(fs::read_dir(project.path("cache/builds")).unwrap().count(), 4);
+}
+
+#[test]
+fn threads_of_one_run_compile_nothing_twice() {
+    let project = Project::new(&[(HEADER, "#define VALUE 1")]);
+    executable(&project, "compiler", "#!/bin/sh\necho \"$*\" >> calls\nexec gcc \"$@\"");
+    project.write("counterplay.toml", "[c]\ntool = './compiler'");
+    project.write("a.c", PRINTS_VALUE);
+    project.write("b.c", PRINTS_VALUE);
+    // A header that is saved as a build begins makes it start again.
+    fs::File::open(project.path(HEADER)).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    let toolbox = &toolbox(project.0.path(), &project.path("cache")).unwrap();
+    let base = project.0.path();
+    thread::scope(|scope| {
+        for name in ["a.c", "b.c", "a.c", "b.c"] {
+            scope.spawn(move || {
+                prints(&toolbox.build(name.as_ref(), base, false).unwrap(), "", "1")
+            });
+        }
+    });
+    let calls = fs::read_to_string(project.path("calls")).unwrap();
+    assert_eq!(["/a.c", "/b.c", "/server.c"].map(|name| calls.matches(name).count()), [1, 1, 1]);
+}
+
+#[test]
+fn a_compiler_behind_a_wrapper_is_known_by_its_version() {
+    let config = "[c]\ntool = 'sh wrapper'";
+    let project =
+        Project::new(&[("a.c", PRINTS_VALUE), (HEADER, ""), ("counterplay.toml", config)]);
+    project.write(
+        "wrapper",
+        "test $1 = --version && exec cat version\ngcc -DVALUE=$(cat version) \"$@\"",
+    );
+    for version in ["1", "2"] {
+        project.write("version", version);
+        prints(&project.build("a.c").unwrap(), "", version);
+    }
 }
 
 #[test]
@@ -100,7 +168,7 @@ fn a_header_saved_during_the_build_is_not_missed() {
     project.write("counterplay.toml", "[c]\ntool = './compiler'");
     let save = format!("test -f saved && cat saved > '{HEADER}' && rm saved");
     let compiler =
-        format!("#!/bin/sh\ngcc \"$@\" || exit\ncase \"$*\" in *-MMD*) {save}; esac\ntrue");
+        format!("#!/bin/sh\ngcc \"$@\" || exit\ncase \"$*\" in *-MD*) {save}; esac\ntrue");
     executable(&project, "compiler", &compiler);
     prints(&project.build("a.c").unwrap(), "", "2");
 }
@@ -167,6 +235,42 @@ fn a_python_shim_is_asked_once_and_in_the_users_folder() {
 }
 
 #[test]
+fn pyenv_is_asked_again_only_when_its_settings_change() {
+    let config = "[python]\ntool = 'pyenv/shims/python3'";
+    let source = "import sys; print(sys.implementation.name)";
+    let project = Project::new(&[("a.py", source), ("counterplay.toml", config)]);
+    let shim = "#!/bin/sh\n: PYENV_ROOT\nprintf x >> asked\nexec $(cat .python-version) \"$@\"";
+    executable(&project, "pyenv/shims/python3", shim);
+    for (version, name, asked) in
+        [("python3", "cpython\n", "x"), ("python3", "cpython\n", "x"), ("pypy3", "pypy\n", "xx")]
+    {
+        project.write(".python-version", version);
+        prints(&project.build("a.py").unwrap(), "", name);
+        assert_eq!(fs::read_to_string(project.path("asked")).unwrap(), asked);
+    }
+}
+
+#[test]
+fn a_source_in_utf16_is_named_as_such_in_one_line() {
+    let project = Project::new(&[]);
+    for (name, source) in
+        [("a.c", "\u{FEFF}int main(void) {}"), ("a.py", "print(1)"), ("a.js", "\u{FEFF}1")]
+    {
+        let bytes: Vec<_> = source.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        fs::write(project.path(name), bytes).unwrap();
+        let error = project.build(name).unwrap_err().to_string();
+        assert_eq!(error, format!("{name} is saved as UTF-16; save it as UTF-8"));
+    }
+}
+
+#[test]
+fn a_tool_that_is_there_but_cannot_run_is_not_called_missing() {
+    let config = "[c]\ntool = './compiler'";
+    let project = Project::new(&[("a.c", ""), ("compiler", ""), ("counterplay.toml", config)]);
+    broken(&project, "a.c", "a.c needs ./compiler, which is not executable");
+}
+
+#[test]
 fn what_is_not_a_program_is_bad_usage() {
     let project = Project::new(&[("in/notes.txt", "")]);
     refused(&project, "absent.cpp", "absent.cpp: no such file");
@@ -216,6 +320,8 @@ fn a_mistake_in_the_config_gets_a_caret_and_the_likely_fix() {
         ("[pyton]\ntool = 'pypy3'", "did you mean [python]?"),
         ("flags = '-O3'", "such as [cpp]"),
         ("[cpp]\nflags = 3", "expected a string or a list of strings"),
+        ("[cpp]\nlinker = 'ld'", "the keys are tool, flags, build"),
+        ("[cpp]\nflags = -O3", "values go in quotes"),
         ("[cpp]\nrun = '{exe}'", "unknown placeholder {exe}"),
         ("[cpp]\nrun = ''", "needs `extensions` and `run`"),
         ("[cpp]\ntool = ''", "has no `tool`"),

@@ -3,8 +3,11 @@
 mod building;
 mod cleanup;
 mod comparing;
+mod editing;
+mod environment;
 mod judges;
 mod languages;
+mod precompiled;
 mod verdicts;
 
 use std::fs;

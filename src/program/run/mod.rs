@@ -90,12 +90,19 @@ impl Runner {
             None => self.streams.insert(Streams::new()?),
         };
         let usage = self.backend.run(&job, streams)?;
+        program.0.sources.check_modules()?;
         let run = Run::judge(usage, streams, &request.limits, &job.limits)?;
         if let Some(cause) = shortage::find(&run, &usage, streams, &job.limits)? {
             let message = format!("{} could not run: {cause}\n{}", program.name(), run.stderr);
             return Err(ProgramError::Failed(message.trim_end().into()));
         }
         Ok(run)
+    }
+
+    /// The end of the last run's stderr, escaped.
+    pub(super) fn last_stderr(&self, most_bytes: u64) -> Result<String, ProgramError> {
+        let Some(streams) = &self.streams else { return Ok(String::new()) };
+        Ok(crate::text::escape(streams.errors.tail(most_bytes)?))
     }
 
     /// A private folder for the files that a checker reads.

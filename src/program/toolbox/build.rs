@@ -1,20 +1,23 @@
 //! Compiling one source file.
 
 use std::ffi::{OsStr, OsString};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{env, fs};
 
-use super::cache::{self, Cache, DEPFILE, Key};
-use super::java::Classes;
-use super::language::{Family, Language};
+use super::cache::{Cache, Key};
+use super::compiler::{self, Compiler};
+use super::executable::{find_tool, search};
+use super::java::{self, Classes};
+use super::language::{COMPILE, Family, Language};
+use super::precompiled::{self, PrecompiledHeader};
 use super::process::ToolRunner;
-use super::{find_tool, shown};
+use super::{depfile, fork_server, shown};
 use crate::program::backend::linux::warm;
 use crate::program::command::Word;
 use crate::program::run::stderr::first_lines;
 use crate::program::{ProgramError, Run, Verdict};
+use crate::text::{is_utf16, without_bom};
 
 const SANITIZERS: [&str; 5] = [
     "-g",
@@ -24,9 +27,10 @@ const SANITIZERS: [&str; 5] = [
     "-D_GLIBCXX_DEBUG",
 ];
 
-/// Variables that change what a compiler finds.
-const SEARCH_PATHS: [&str; 5] =
-    ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "CLASSPATH"];
+/// How GCC, Clang and rustc say that the source compiled, and did not link.
+const LINK_FAILURES: [&str; 4] = ["ld returned", "linker command", "linking with", "-static"];
+/// More lines than this before the first error would push it out of what is shown.
+const MOST_LINES_BEFORE_ERROR: usize = 10;
 
 /// A build's folder has a file of this name if the fork server is linked in.
 pub const FORKS: &str = "forks";
@@ -39,155 +43,266 @@ pub struct Build<'a> {
     pub language: &'a Language,
     pub classes: &'a Classes,
     pub sanitize: bool,
+    pub cache: &'a Cache,
+    /// The folder of `counterplay.toml`, where there is one.
+    pub config_folder: Option<&'a Path>,
+}
+
+/// A compiler's run that failed.
+struct Failure {
+    run: Run,
+    diagnostics: String,
 }
 
 impl Build<'_> {
     /// The folder that holds the finished build. `None` means that a file changed while the
     /// compiler was reading it.
-    pub fn make(
-        &self,
-        cache: &Cache,
-        tools: &mut ToolRunner,
-    ) -> Result<Option<PathBuf>, ProgramError> {
-        let key = self.key(tools)?;
-        if let Some(found) = cache.find(&key) {
-            return Ok(Some(found));
+    pub fn make(&self, tools: &mut ToolRunner) -> Result<Option<PathBuf>, ProgramError> {
+        let command = self.command(tools.home, self.source, Path::new(""))?;
+        let compiler = self.compiler(&command, tools)?;
+        let mut key = Key::new("build");
+        key.add(self.text);
+        key.add(warm::C_SERVER);
+        key.add_words(&command);
+        key.add_words(&[tools.home, self.source]);
+        key.add_stamp(Path::new(&command[0]));
+        key.add_key(&compiler::search_paths(tools.home));
+        if let Some(compiler) = &compiler {
+            key.add_key(&compiler.key);
         }
-        let began = SystemTime::now();
-        let folder = tools.helper.folder().join("build");
-        fs::create_dir_all(&folder)?;
-        self.compile(tools, &folder)?;
+        let _lock = self.cache.lock(&key);
+        if let Some(entry) = self.cache.find(&key) {
+            return Ok(Some(entry.folder));
+        }
 
-        let listed = cache::dependencies(&fs::read(folder.join(DEPFILE)).unwrap_or_default());
-        let files: Vec<_> = listed.iter().map(|file| tools.home.join(file)).collect();
+        let began = SystemTime::now();
+        let folder = tools.new_folder()?;
+        let mut files = self.compile(compiler.as_ref(), &folder, tools)?;
+        files.extend(depfile::read(&folder, tools.home));
+        files.extend(self.unlisted_dependencies(&folder, tools.home));
+        // The fork server and the precompiled header are in the key, and may be brand new.
+        files.retain(|file| !file.starts_with(self.cache.folder()));
+
         let during = began..SystemTime::now();
-        let touched = |file| fs::metadata(file).and_then(|it| it.modified());
-        if fs::read(self.source)? != self.text
-            || files.iter().any(|file| touched(file).is_ok_and(|time| during.contains(&time)))
+        let modified = |file| fs::metadata(file).and_then(|it| it.modified());
+        if !fs::read(self.source).is_ok_and(|text| text == self.text)
+            || files.iter().any(|file| modified(file).is_ok_and(|time| during.contains(&time)))
         {
             return Ok(None);
         }
-        Ok(Some(cache.store(&key, &files, &folder)?))
+        Ok(Some(self.cache.store(&key, files, &folder)?.folder))
     }
 
     fn command(
         &self,
-        tools: &ToolRunner,
+        home: &Path,
         source: &Path,
         folder: &Path,
     ) -> Result<Vec<OsString>, ProgramError> {
         let class = self.classes.main.as_deref().unwrap_or_default();
-        let mut words = self.language.fill(&self.language.build, source, folder, class);
-        find_tool(&mut words, tools.home, self.name)?;
+        let words = self.language.fill(&self.language.build, source, folder, class);
         let mut words: Vec<_> = words.iter().map(Word::text).collect();
-        let depfile = folder.join(DEPFILE);
+        let tool = words.first().cloned().unwrap_or_default();
+        words[0] = find_tool(&tool, home, self.name)?.into();
+        let depfile = depfile::path(folder);
         match self.language.family {
-            Family::Gcc => words.extend(["-MMD".into(), "-MF".into(), depfile.into()]),
+            Family::Gcc => words.extend(["-MD".into(), "-MF".into(), depfile.into()]),
             Family::Rust => words.push(joined("--emit=link,dep-info=", &depfile)),
             _ => {}
         }
-        if self.sanitize {
-            words.extend(SANITIZERS.map(OsString::from));
-        }
+        words.extend(self.sanitizers());
         Ok(words)
     }
 
-    fn key(&self, tools: &mut ToolRunner) -> Result<Key, ProgramError> {
-        let words = self.command(tools, self.source, Path::new(""))?;
-        let mut key = Key::default();
-        key.add(self.text);
-        key.add(warm::C_SERVER);
-        key.add(env!("CARGO_PKG_VERSION"));
-        let paths = SEARCH_PATHS.map(|name| env::var_os(name).unwrap_or_default());
-        for word in words.iter().chain(&paths).chain([&tools.home.into(), &self.source.into()]) {
-            key.add(word.as_encoded_bytes());
-        }
-        let tool = fs::metadata(&words[0])?;
-        key.add(format!("{} {} {}", tool.len(), tool.mtime(), tool.mtime_nsec()));
-        // rustup and ccache stay the same file when the compiler behind them changes.
-        if matches!(self.language.family, Family::Gcc | Family::Rust) {
-            key.add(tools.run(vec![words[0].clone(), "--version".into()])?.stdout);
-        }
-        Ok(key)
+    fn sanitizers(&self) -> Vec<OsString> {
+        if self.sanitize { SANITIZERS.map(OsString::from).into() } else { Vec::new() }
     }
 
-    fn compile(&self, tools: &mut ToolRunner, folder: &Path) -> Result<(), ProgramError> {
+    /// The compiler that `command` starts with, for the languages whose compilers we know.
+    fn compiler(
+        &self,
+        command: &[OsString],
+        tools: &mut ToolRunner,
+    ) -> Result<Option<Compiler>, ProgramError> {
+        if !matches!(self.language.family, Family::Gcc | Family::Rust) {
+            return Ok(None);
+        }
+        let length = if self.language.build[0] == "{tool}" { self.language.tool.len() } else { 1 };
+        Compiler::find(command[..length].to_vec(), self.name, tools).map(Some)
+    }
+
+    /// What no depfile names: the files among the flags, such as libraries, and the sources that
+    /// javac found by itself.
+    fn unlisted_dependencies(&self, folder: &Path, home: &Path) -> Vec<PathBuf> {
+        let is_java = self.language.family == Family::Java;
+        let mut paths: Vec<_> = self.language.flags.iter().flat_map(env::split_paths).collect();
+        if is_java {
+            paths.extend(env::split_paths(&env::var_os("CLASSPATH").unwrap_or_default()));
+            paths.push(PathBuf::new());
+        }
+        let paths = paths.iter().map(|path| home.join(path));
+        let (mut files, folders): (Vec<_>, Vec<_>) = paths.partition(|path| path.is_file());
+        if is_java {
+            files.extend(java::compiled_sources(folder, &folders));
+        }
+        files
+    }
+
+    /// Builds into `folder`, and gives the headers that came in precompiled.
+    fn compile(
+        &self,
+        compiler: Option<&Compiler>,
+        folder: &Path,
+        tools: &mut ToolRunner,
+    ) -> Result<Vec<PathBuf>, ProgramError> {
         let mut source = self.source.to_owned();
         if self.language.family == Family::Java {
-            source = tools.helper.scratch().join(format!("{}.java", self.classes.file));
-            fs::write(&source, self.text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(self.text))?;
+            source = tools.new_folder()?.join(format!("{}.java", self.classes.file));
+            fs::write(&source, without_bom(self.text))?;
         }
-        let words = self.command(tools, &source, folder)?;
-        for extra in self.fast_starts(tools, &words)? {
-            let run = tools.run([&words[..], &extra].concat())?;
-            if run.fault.is_none() {
-                return Ok(fs::write(folder.join(FORKS), "")?);
-            }
-            let said = tools.diagnostics()?;
-            if !["ld returned", "linker command", "linking with", "-static"]
-                .iter()
-                .any(|linker| said.contains(linker) || run.stderr.contains(linker))
-            {
-                return Err(self.failure(&run, &said));
+        let command = self.command(tools.home, &source, folder)?;
+        let fork_links = self.fork_links(compiler, &command, tools)?;
+
+        let header = self.precompiled_header(compiler, tools)?;
+        if let Some(header) = &header {
+            let command = [&command[..], &header.arguments()].concat();
+            if compile_and_link(&command, &fork_links, folder, tools)?.is_none() {
+                return Ok(header.dependencies().to_vec());
             }
         }
-        let run = tools.run(words)?;
-        match run.fault {
-            None => Ok(()),
-            Some(_) => {
-                let said = tools.diagnostics()?.replace(&shown(&source), &shown(self.source));
-                Err(self.failure(&run, &said))
-            }
+        // Only a build without the precompiled header may say that the source is wrong.
+        if let Some(Failure { run, diagnostics }) =
+            compile_and_link(&command, &fork_links, folder, tools)?
+        {
+            return Err(
+                self.error(&run, &diagnostics.replace(&shown(&source), &shown(self.source)))
+            );
         }
+        if let Some(header) = header {
+            header.discard();
+        }
+        Ok(Vec::new())
     }
 
-    /// Sets of further arguments that link the fork server in, the fastest first.
-    fn fast_starts(
+    fn precompiled_header(
         &self,
+        compiler: Option<&Compiler>,
         tools: &mut ToolRunner,
-        words: &[OsString],
+    ) -> Result<Option<PrecompiledHeader>, ProgramError> {
+        // A user's own `build` may hold flags that we cannot pick out.
+        let is_usual = self.language.name == "cpp" && self.language.build.join(" ") == COMPILE;
+        let Some(compiler) = compiler.filter(|_| is_usual) else { return Ok(None) };
+        if !precompiled::could_use(&String::from_utf8_lossy(without_bom(self.text))) {
+            return Ok(None);
+        }
+        let mut command = compiler.words.clone();
+        command.extend(self.language.flags.iter().map(OsString::from));
+        command.extend(self.sanitizers());
+        let mut key = Key::new("precompiled header");
+        key.add_key(&compiler.key);
+        key.add_key(&compiler::search_paths(tools.home));
+        key.add_words(&command);
+        // The built-in flags have no relative paths, so every folder without a config shares one.
+        key.add_words(self.config_folder.as_slice());
+        PrecompiledHeader::get(&command, &key, self.cache, tools)
+    }
+
+    /// Sets of further arguments that link the fork server in, the fastest to fork first.
+    fn fork_links(
+        &self,
+        compiler: Option<&Compiler>,
+        command: &[OsString],
+        tools: &mut ToolRunner,
     ) -> Result<Vec<Vec<OsString>>, ProgramError> {
-        let mut compiler = match self.language.family {
-            Family::Gcc => self.language.tool.iter().map(Word::literal).collect(),
-            Family::Rust => vec![Word::literal("cc")],
-            _ => return Ok(Vec::new()),
+        let c_compiler = match self.language.family {
+            Family::Gcc if self.language.build[0] == "{tool}" => compiler.cloned(),
+            Family::Gcc => self.installed(&self.language.tool, tools)?,
+            Family::Rust => self.installed(&["cc".to_owned()], tools)?,
+            _ => None,
         };
-        if find_tool(&mut compiler, tools.home, self.name).is_err() {
+        let Some(c_compiler) = c_compiler else { return Ok(Vec::new()) };
+        let Some(object) = fork_server::object(&c_compiler, self.cache, tools)? else {
             return Ok(Vec::new());
-        }
-        let source = tools.helper.scratch().join("server.c");
-        let object = source.with_extension("o");
-        fs::write(&source, warm::C_SERVER)?;
-        let mut command: Vec<_> = compiler.iter().map(Word::text).collect();
-        command.extend(["-O1", "-w", "-fPIC", "-c", "-x", "c"].map(OsString::from));
-        command.extend([source.into(), "-o".into(), object.clone().into()]);
-        if tools.run(command)?.fault.is_some() {
-            return Ok(Vec::new());
-        }
+        };
         if self.language.family == Family::Rust {
             return Ok(vec![vec![joined("-Clink-arg=", &object)]]);
         }
         let dynamic = vec!["-x".into(), "none".into(), object.into()];
         // A static program has fewer mappings to copy, but sanitizers need their libraries.
-        if words.iter().any(|word| word.as_encoded_bytes().starts_with(b"-fsanitize")) {
+        if command.iter().any(|word| word.as_encoded_bytes().starts_with(b"-fsanitize")) {
             return Ok(vec![dynamic]);
         }
         Ok(vec![[&dynamic[..], &["-static".into()]].concat(), dynamic])
     }
 
-    fn failure(&self, run: &Run, said: &str) -> ProgramError {
+    fn installed(
+        &self,
+        tool: &[String],
+        tools: &mut ToolRunner,
+    ) -> Result<Option<Compiler>, ProgramError> {
+        if tool.first().and_then(|name| search(name, tools.home)).is_none() {
+            return Ok(None);
+        }
+        Compiler::find(tool.iter().map(OsString::from).collect(), self.name, tools).map(Some)
+    }
+
+    fn error(&self, run: &Run, diagnostics: &str) -> ProgramError {
+        let name = self.name;
+        if is_utf16(self.text) {
+            return ProgramError::Failed(format!("{name} is saved as UTF-16; save it as UTF-8"));
+        }
         let why = match &run.fault {
-            Some(fault) if fault.verdict != Verdict::RE || said.is_empty() => {
+            Some(fault) if fault.verdict != Verdict::RE || diagnostics.is_empty() => {
                 format!(" (the compiler: {})", fault.reason)
             }
             _ => String::new(),
         };
-        // Warnings that come first must not push the error out of what is shown.
-        let error = said.find("error").filter(|&at| said[..at].matches('\n').count() > 10);
-        let start = error.and_then(|at| said[..at].rfind('\n')).map_or(0, |end| end + 1);
+        let before_error = &diagnostics[..diagnostics.find("error").unwrap_or(0)];
+        let start = match before_error.rfind('\n') {
+            Some(end) if before_error.matches('\n').count() > MOST_LINES_BEFORE_ERROR => end + 1,
+            _ => 0,
+        };
         let message =
-            format!("{} does not compile{why}\n{}", self.name, first_lines(&said[start..]));
+            format!("{name} does not compile{why}\n{}", first_lines(&diagnostics[start..]));
         ProgramError::Failed(message.trim_end().to_owned())
+    }
+}
+
+/// Runs `command` with the first of `fork_links` that links, or else with none.
+fn compile_and_link(
+    command: &[OsString],
+    fork_links: &[Vec<OsString>],
+    folder: &Path,
+    tools: &mut ToolRunner,
+) -> Result<Option<Failure>, ProgramError> {
+    for link in fork_links {
+        match attempt([command, link].concat(), tools)? {
+            None => {
+                fs::write(folder.join(FORKS), "")?;
+                return Ok(None);
+            }
+            Some(failure) if failure.is_the_linkers() => {}
+            failure => return Ok(failure),
+        }
+    }
+    attempt(command.to_vec(), tools)
+}
+
+fn attempt(
+    command: Vec<OsString>,
+    tools: &mut ToolRunner,
+) -> Result<Option<Failure>, ProgramError> {
+    let run = tools.run(command)?;
+    if run.fault.is_none() {
+        return Ok(None);
+    }
+    Ok(Some(Failure { run, diagnostics: tools.diagnostics()? }))
+}
+
+impl Failure {
+    fn is_the_linkers(&self) -> bool {
+        let says = |words| self.diagnostics.contains(words) || self.run.stderr.contains(words);
+        LINK_FAILURES.into_iter().any(says)
     }
 }
 

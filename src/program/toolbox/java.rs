@@ -1,5 +1,8 @@
 //! Java wants a file named for its public class, and is started by the name of a class.
 
+use std::fs;
+use std::path::{Path, PathBuf};
+
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Classes {
     /// What the file has to be called, without `.java`.
@@ -48,6 +51,20 @@ pub fn classes(source: &str) -> Classes {
     // A `main` outside any class belongs to a class named for the file.
     let name = |path: &Vec<&str>| if path.is_empty() { file.to_owned() } else { path.join("$") };
     Classes { file: file.to_owned(), main: main.map(|(_, path)| package + &name(path)) }
+}
+
+/// The sources on `class_path` of the classes in `built`. javac compiles any that a program names.
+pub fn compiled_sources(built: &Path, class_path: &[PathBuf]) -> Vec<PathBuf> {
+    let mut sources = Vec::new();
+    for entry in fs::read_dir(built).into_iter().flatten().flatten() {
+        let places = class_path.iter().map(|folder| folder.join(entry.file_name()));
+        if entry.path().is_dir() {
+            sources.extend(compiled_sources(&entry.path(), &places.collect::<Vec<_>>()));
+        } else {
+            sources.extend(places.map(|it| it.with_extension("java")).filter(|it| it.is_file()));
+        }
+    }
+    sources
 }
 
 /// The kinds of `main` that a program can start at, the likeliest first.

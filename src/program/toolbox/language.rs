@@ -8,7 +8,7 @@ use crate::program::command::{Piece, Word};
 /// What we do for a language beyond running its two commands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Family {
-    /// C and C++: local headers, sanitizers and the fast start.
+    /// C and C++: headers, sanitizers and the fast start.
     Gcc,
     /// Modules and the fast start.
     Rust,
@@ -46,6 +46,9 @@ pub const RUN_PLACEHOLDERS: [&str; 8] = [
     "{stack_kb}",
 ];
 
+/// The `build` of C and C++.
+pub const COMPILE: &str = "{tool} {source} {flags} -o {binary}";
+
 /// What a JVM or Node holds beside the heap, which their own flags keep within the limit.
 const VIRTUAL_MACHINE: u64 = 96 << 20;
 
@@ -73,10 +76,9 @@ impl Language {
     }
 
     pub fn built_in() -> Vec<Language> {
-        let compile = "{tool} {source} {flags} -o {binary}";
-        let c = ["c", "gcc", "-O2 -std=gnu17 -DONLINE_JUDGE -lm", compile, "{binary}"];
+        let c = ["c", "gcc", "-O2 -std=gnu17 -DONLINE_JUDGE -lm", COMPILE, "{binary}"];
         let cpp =
-            ["cpp cc cxx c++ C", "g++", "-O2 -std=gnu++20 -DONLINE_JUDGE", compile, "{binary}"];
+            ["cpp cc cxx c++ C", "g++", "-O2 -std=gnu++20 -DONLINE_JUDGE", COMPILE, "{binary}"];
         let rust = [
             "rs",
             "rustc",
@@ -89,7 +91,7 @@ impl Language {
             "java",
             "javac",
             "-encoding UTF-8",
-            "{tool} -J-XX:-UsePerfData {flags} -d {folder} {source}",
+            "{tool} -J-XX:-UsePerfData -Xprefer:source {flags} -d {folder} {source}",
             "java -Xmx{memory_mb}m -Xss{stack_kb}k -XX:+UseSerialGC -XX:-UsePerfData
              -XX:+DisplayVMOutputToStderr -Dfile.encoding=UTF-8 -DONLINE_JUDGE=true
              -cp {folder} {class}",
@@ -137,7 +139,7 @@ impl Language {
         let known = [
             ("{source}", text(&source)),
             ("{binary}", text(&folder.join("program"))),
-            ("{depfile}", text(&folder.join(super::cache::DEPFILE))),
+            ("{depfile}", text(&super::depfile::path(folder))),
             ("{folder}", text(&folder)),
             ("{class}", text(&class)),
             ("{memory_mb}", Piece::MemoryMb),

@@ -2,29 +2,40 @@
 
 mod build;
 mod cache;
+mod compiler;
 mod config;
+mod depfile;
+mod executable;
+mod fork_server;
+mod imports;
 mod java;
 mod language;
+mod precompiled;
 mod process;
+mod shim;
 
 use std::ffi::{OsStr, OsString};
+use std::fs;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{self, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
-use std::{env, fs};
 
 use build::Build;
 use cache::Cache;
+use executable::{NOEXEC, find_tool, is_on_noexec_mount, search};
 use language::{Family, Language};
 use process::ToolRunner;
 
 use super::backend::linux;
 use super::backend::linux::warm::Forking;
 use super::command::{Piece, Recipe, Word};
+use super::sources::Sources;
 use super::{Program, ProgramError};
 use crate::text::{clip, escape_line, read_source};
 
 const LARGEST_SOURCE: u64 = 64 << 20;
+/// A file that is saved during its build is built again, this many times in all.
+const BUILD_ATTEMPTS: usize = 3;
 /// ASan's own tables and its quarantine of freed memory.
 const SANITIZER_MEMORY: u64 = 128 << 20;
 
@@ -76,7 +87,7 @@ impl Toolbox {
     }
 
     /// `spec` is a source file, an executable or a command line, with paths relative to `base`.
-    /// `sanitize` applies to C and C++ sources only.
+    /// `sanitize` applies to C and C++ sources only. Several threads may build at once.
     pub fn build(
         &self,
         spec: &OsStr,
@@ -95,6 +106,7 @@ impl Toolbox {
             words: Vec::new(),
             folder: None,
             forking: None,
+            sources: Sources::default(),
             sanitized: false,
             extra_memory: 0,
             _cache: None,
@@ -105,7 +117,8 @@ impl Toolbox {
                 self.build_source(&file, language, sanitize, &mut recipe)?;
             }
             _ => {
-                recipe.words.push(Word::literal(self.executable(&first, &base)?));
+                let executable = self.executable(&first, &base)?;
+                recipe.words.push(Word::literal(&executable));
                 if !file.is_file() {
                     // An interpreter that cannot find its script would pass for a crashing program.
                     if let Some(script) = source_argument
@@ -118,6 +131,15 @@ impl Toolbox {
                     // Only the command knows what `-m solver` or `Main` refers to.
                     needs_base = true;
                     recipe.stem = source_argument.or(named).map_or(recipe.stem, stem);
+                }
+                // Only an interpreter's first plain argument is sure to be read, and not written.
+                let plain = arguments.iter().find(|it| !it.as_bytes().starts_with(b"-"));
+                let script =
+                    source_argument.filter(|it| Some(it.as_os_str()) == plain.map(|it| &**it));
+                if file.is_file() {
+                    add_source(&mut recipe.sources, &executable);
+                } else if let Some(script) = script {
+                    add_source(&mut recipe.sources, &base.join(script));
                 }
             }
         }
@@ -135,12 +157,12 @@ impl Toolbox {
 
     fn executable(&self, word: &Path, base: &Path) -> Result<PathBuf, ProgramError> {
         let file = base.join(word);
-        let found = if is_executable(&file) { Some(file.clone()) } else { search(word, base) };
-        found.ok_or_else(|| {
+        search(&file, base).or_else(|| search(word, base)).ok_or_else(|| {
             let known = self.languages.iter().filter_map(|language| language.extensions.first());
             let known = known.map(|it| format!(".{}", shown(it))).collect::<Vec<_>>().join(" ");
             ProgramError::Usage(match shown(word) {
                 name if file.is_dir() => format!("{name} is a folder, not a program"),
+                name if is_on_noexec_mount(&file) => format!("{name} cannot run: {NOEXEC}"),
                 name if file.exists() => format!(
                     "{name} is neither executable nor a source file ({known}); \
                      counterplay.toml can add a language"
@@ -162,45 +184,81 @@ impl Toolbox {
         let cache = cache.as_ref().map_err(Clone::clone)?;
         let home = self.home.as_deref().or(source.parent()).unwrap_or(source);
         let sanitize = sanitize && language.family == Family::Gcc;
-        let name = &recipe.name;
+        let name = &recipe.name.clone();
         if fs::metadata(source).is_ok_and(|file| file.len() > LARGEST_SOURCE) {
             return Err(unreadable(source, "it is larger than the limit of 64 MB"));
         }
-        let mut tools = ToolRunner::new(&self.helper, cache.folder(), home)?;
-        for _ in 0..3 {
+        let tools = &mut ToolRunner::new(&self.helper, cache.folder(), home);
+        for _ in 0..BUILD_ATTEMPTS {
             let text = &fs::read(source).map_err(|error| unreadable(source, error))?;
             let language = &mut language.adapted_to(text);
-            if let (Family::Python, [tool]) = (language.family, &mut language.tool[..])
-                && let Some(interpreter) = tools.python_behind(tool)
+            if let [tool] = &mut language.tool[..]
+                && let Some(real) = shim::resolve(tool, language.family, cache, tools)?
             {
-                *tool = interpreter;
+                *tool = real;
             }
             let classes = &match language.family {
                 Family::Java => java::classes(&String::from_utf8_lossy(text)),
                 _ => java::Classes::default(),
             };
-            let build = Build { name, source, text, language, classes, sanitize };
-            let built = match language.build.is_empty() {
-                true => Some(home.to_owned()),
-                false => build.make(cache, &mut tools)?,
-            };
-            let Some(folder) = built else { continue };
-            if language.family == Family::Java && classes.main.is_none() {
-                return Err(ProgramError::Failed(format!(
-                    "{name} has no class with a main method"
-                )));
+            let config_folder = self.home.as_deref();
+            let build =
+                Build { name, source, text, language, classes, sanitize, cache, config_folder };
+            if language.build.is_empty() {
+                return complete(recipe, &build, home, home);
             }
-            let class = classes.main.as_deref().unwrap_or_default();
-            recipe.words = language.fill(&language.run, source, &folder, class);
-            find_tool(&mut recipe.words, home, name)?;
-            let forks = language.run[0] == "{binary}" && folder.join(build::FORKS).is_file();
-            recipe.forking = forks.then_some(Forking::Linked);
-            recipe.sanitized = sanitize;
-            recipe.extra_memory = language.extra_memory + u64::from(sanitize) * SANITIZER_MEMORY;
-            recipe._cache = cache.temporary.clone();
-            return Ok(());
+            if let Some(folder) = build.make(tools)? {
+                return complete(recipe, &build, &folder, home);
+            }
         }
         Err(ProgramError::Failed(format!("{name} keeps changing while it is compiled")))
+    }
+}
+
+/// Fills in how to run `build`, which is finished and lies in `folder`.
+fn complete(
+    recipe: &mut Recipe,
+    build: &Build,
+    folder: &Path,
+    home: &Path,
+) -> Result<(), ProgramError> {
+    let Build { name, source, language, cache, .. } = *build;
+    if language.family == Family::Java && build.classes.main.is_none() {
+        return Err(ProgramError::Failed(format!("{name} has no class with a main method")));
+    }
+    let is_binary = language.run[0] == "{binary}";
+    if is_binary && is_on_noexec_mount(folder) {
+        return Err(ProgramError::Failed(format!(
+            "{name} cannot run from the cache folder {}: {NOEXEC}; \
+             set COUNTERPLAY_CACHE to another folder",
+            shown(cache.folder())
+        )));
+    }
+    let class = build.classes.main.as_deref().unwrap_or_default();
+    recipe.words = language.fill(&language.run, source, folder, class);
+    let tool = recipe.words.first().map(Word::text).unwrap_or_default();
+    recipe.words[0] = Word::literal(find_tool(&tool, home, name)?);
+    if is_binary && folder.join(build::FORKS).is_file() {
+        recipe.forking = Some(Forking::Linked);
+    }
+    if language.run.iter().any(|word| word.contains("{source}")) {
+        imports::add_script(&mut recipe.sources, source, build.text);
+    } else if language.family == Family::Java {
+        // Java exits like a crashing program where the cache was emptied under it.
+        add_source(&mut recipe.sources, &folder.join(class.replace('.', "/") + ".class"));
+    }
+    recipe.sanitized = build.sanitize;
+    recipe.extra_memory = language.extra_memory + u64::from(build.sanitize) * SANITIZER_MEMORY;
+    recipe._cache = cache.temporary.clone();
+    Ok(())
+}
+
+/// A file that we cannot read, or that is too large to be a contest program, is not watched.
+fn add_source(sources: &mut Sources, file: &Path) {
+    if fs::metadata(file).is_ok_and(|file| file.len() <= LARGEST_SOURCE)
+        && let Ok(contents) = fs::read(file)
+    {
+        imports::add_script(sources, file, &contents);
     }
 }
 
@@ -241,33 +299,6 @@ fn python_script(words: &[Word]) -> Option<Forking> {
     let text = words[script].as_bytes();
     let is_script = text.ends_with(b".py") && !text.starts_with(b"-");
     (matches!(name, "python" | "pypy") && is_script).then_some(Forking::Python(script))
-}
-
-fn is_executable(file: &Path) -> bool {
-    file.is_file() && rustix::fs::access(file, rustix::fs::Access::EXEC_OK).is_ok()
-}
-
-/// Finds a command as a shell in `base` would.
-fn search(word: &Path, base: &Path) -> Option<PathBuf> {
-    if word.as_os_str().as_bytes().contains(&b'/') {
-        return Some(base.join(word)).filter(|file| is_executable(file));
-    }
-    let folders = env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
-    env::split_paths(&folders).map(|it| base.join(it).join(word)).find(|file| is_executable(file))
-}
-
-/// Replaces the first word of a language's command with the path of that tool.
-fn find_tool(words: &mut [Word], home: &Path, program: &str) -> Result<(), ProgramError> {
-    let tool = PathBuf::from(words.first().map(Word::text).unwrap_or_default());
-    let Some(path) = search(&tool, home) else {
-        return Err(ProgramError::Failed(format!(
-            "{program} needs {}, which was not found; install it, or name another tool in {}",
-            shown(&tool),
-            config::FILE_NAME
-        )));
-    };
-    words[0] = Word::literal(path);
-    Ok(())
 }
 
 fn stem(file: impl AsRef<Path>) -> OsString {

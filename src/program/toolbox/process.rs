@@ -1,8 +1,8 @@
-//! Runs compilers, limited and cleaned up after like any other program.
+//! Runs compilers and other tools, limited and cleaned up after like any other program.
 
 use std::ffi::OsString;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::program::backend::linux::Launch;
@@ -12,47 +12,58 @@ use crate::program::{Limits, ProgramError, Run};
 use crate::text::escape;
 
 const LIMITS: Limits = Limits { time: Duration::from_secs(120), memory: 4 << 30, output: 1 << 30 };
+/// Compilers recurse on long expressions and deep templates.
+const STACK_BYTES: u64 = 64 << 20;
+/// Enough to reach the first error behind pages of warnings.
+const DIAGNOSTIC_BYTES: u64 = 256 << 10;
 
+/// It starts no process until it is used, so a build that is cached needs none.
 pub struct ToolRunner<'a> {
-    pub helper: Helper,
-    streams: Streams,
-    /// Where a compiler runs, and so where relative paths in its flags start.
+    helper_executable: &'a Path,
+    cache_folder: &'a Path,
+    started: Option<(Helper, Streams)>,
+    /// Where a tool runs, and so where relative paths in its flags start.
     pub home: &'a Path,
 }
 
 impl<'a> ToolRunner<'a> {
-    /// Works in a private folder inside `cache`, from where a build can be renamed into place.
-    pub fn new(helper: &Path, cache: &Path, home: &'a Path) -> io::Result<Self> {
-        Ok(ToolRunner { helper: Helper::new(helper, cache)?, streams: Streams::new()?, home })
+    pub fn new(helper_executable: &'a Path, cache_folder: &'a Path, home: &'a Path) -> Self {
+        ToolRunner { helper_executable, cache_folder, started: None, home }
     }
 
-    /// The interpreter behind a shim of pyenv or asdf. A shim chooses by the current folder, which
-    /// a program's scratch folder would hide, and takes longer than Python itself to start.
-    pub fn python_behind(&mut self, tool: &str) -> Option<String> {
-        let shim = super::search(Path::new(tool), self.home)?;
-        shim.parent().filter(|folder| folder.ends_with("shims"))?;
-        let ask = "import sys; sys.stdout.write(sys.executable)";
-        let run = self.run(vec![shim.into(), "-I".into(), "-c".into(), ask.into()]).ok()?;
-        String::from_utf8(run.stdout).ok().filter(|path| Path::new(path).is_file())
+    /// A new, empty folder inside the cache, from where a build can be renamed into place.
+    pub fn new_folder(&mut self) -> io::Result<PathBuf> {
+        let (helper, _) = self.start()?;
+        Ok(tempfile::Builder::new().prefix("build-").tempdir_in(helper.folder())?.keep())
     }
 
     pub fn run(&mut self, words: Vec<OsString>) -> Result<Run, ProgramError> {
+        let folder = self.home.into();
+        let (helper, streams) = self.start()?;
         let launch = Launch {
             words,
             // What an interrupted compiler leaves there goes with the helper's folder.
-            environment: vec![("TMPDIR".into(), self.helper.scratch().into())],
-            folder: self.home.into(),
-            stack: 64 << 20,
+            environment: vec![("TMPDIR".into(), helper.scratch().into())],
+            folder,
+            stack: STACK_BYTES,
             file_size: LIMITS.output + 1,
         };
-        self.streams.load(&[])?;
-        let outcome = self.helper.run(launch, &self.streams, &LIMITS)?;
-        Ok(Run::judge(outcome, &self.streams, &LIMITS, &LIMITS)?)
+        streams.load(&[])?;
+        let outcome = helper.run(launch, streams, &LIMITS)?;
+        Ok(Run::judge(outcome, streams, &LIMITS, &LIMITS)?)
     }
 
-    /// The beginning of what the last compiler said.
-    pub fn diagnostics(&self) -> io::Result<String> {
-        let Streams { output, errors, .. } = &self.streams;
-        Ok(escape([errors.head(256 << 10)?, output.head(64 << 10)?].concat()))
+    /// The beginning of what the last tool said.
+    pub fn diagnostics(&mut self) -> io::Result<String> {
+        let (_, Streams { output, errors, .. }) = self.start()?;
+        Ok(escape([errors.head(DIAGNOSTIC_BYTES)?, output.head(DIAGNOSTIC_BYTES)?].concat()))
+    }
+
+    fn start(&mut self) -> io::Result<&mut (Helper, Streams)> {
+        let started = match self.started.take() {
+            Some(started) => started,
+            None => (Helper::new(self.helper_executable, self.cache_folder)?, Streams::new()?),
+        };
+        Ok(self.started.insert(started))
     }
 }

@@ -56,8 +56,9 @@ impl Linux {
         let mut helper = self.take_helper()?;
         streams.load(job.input)?;
         let launch = job.program.launch(job.words.to_vec(), &job.limits, helper.scratch());
+        let watch = Watch::new(streams, job.limits, job.deadline);
         let mut usage =
-            helper.run_watched(launch, Watch::new(streams, job.limits, job.deadline))?;
+            job.program.0.sources.unchanged_during(|| helper.run_watched(launch, watch))?;
         helper.clear_scratch(&mut usage)?;
         self.helper = Some(helper);
         Ok(usage)

@@ -8,19 +8,20 @@ use std::os::unix::ffi::OsStringExt;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::time::Duration;
-use std::{env, io, mem, ptr, thread};
+use std::{io, mem, ptr, thread};
 
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 use serde::{Deserialize, Serialize};
 
 use super::ProcessTree;
+use crate::program::environment;
 
 /// All that it takes to start a process, but for its open files.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Launch {
     /// The first word is the path of an executable.
     pub words: Vec<OsString>,
-    /// Set on top of our own environment.
+    /// Set on top of the usual environment.
     pub environment: Vec<(OsString, OsString)>,
     pub folder: OsString,
     pub stack: u64,
@@ -74,7 +75,7 @@ pub fn spawn(launch: Launch, files: Vec<OwnedFd>) -> io::Result<i32> {
     command.current_dir(&launch.folder).process_group(0);
     let channel = files.next();
 
-    let variables: BTreeMap<_, _> = env::vars_os().chain(launch.environment).collect();
+    let variables: BTreeMap<_, _> = environment::variables().chain(launch.environment).collect();
     let assignments = variables.into_iter().map(|(name, value)| [name, value].join("=".as_ref()));
     let (words, environment) = (c_strings(launch.words)?, c_strings(assignments)?);
     let enter = move || {

@@ -70,7 +70,10 @@ impl Pool {
         let Some(command) = Command::new(job.words) else { return Ok(None) };
         let mut entry = match self.0.iter().position(|entry| entry.serves(job)) {
             Some(index) => self.0.remove(index),
-            None => Entry::new(job, or_cold(Server::start(executable, forking, job, streams))?),
+            None => {
+                let start = || or_cold(Server::start(executable, forking, job, streams));
+                Entry::new(job, job.program.0.sources.unchanged_during(start)?)
+            }
         };
         let Some(server) = &mut entry.server else {
             self.keep(entry);

@@ -1,0 +1,46 @@
+//! Where a compiler lists the files that it read, in the syntax of `make`.
+
+use std::ffi::OsString;
+use std::fs;
+use std::os::unix::ffi::OsStringExt;
+use std::path::{Path, PathBuf};
+
+/// The depfile of the build in `folder`.
+pub fn path(folder: &Path) -> PathBuf {
+    folder.join("depfile")
+}
+
+/// The files that the build in `folder` was made from, by a compiler that ran in `home`.
+pub fn read(folder: &Path, home: &Path) -> Vec<PathBuf> {
+    let listed = dependencies(&fs::read(path(folder)).unwrap_or_default());
+    listed.iter().map(|file| home.join(file)).collect()
+}
+
+/// The files that the first rule of a depfile depends on.
+fn dependencies(depfile: &[u8]) -> Vec<PathBuf> {
+    let start =
+        depfile.windows(2).position(|pair| pair == b": ").map_or(depfile.len(), |at| at + 2);
+    let mut rest = &depfile[start..];
+    let mut names = vec![Vec::new()];
+    loop {
+        let (byte, length) = match rest {
+            [] | [b'\n', ..] => break,
+            [b'\\', b'\n', ..] => (None, 2),
+            [b' ', ..] => (None, 1),
+            [b'\\', byte @ (b' ' | b'\t' | b'#' | b':'), ..] | [b'$', byte @ b'$', ..] => {
+                (Some(*byte), 2)
+            }
+            [byte, ..] => (Some(*byte), 1),
+        };
+        match (byte, names.last_mut()) {
+            (Some(byte), Some(name)) => name.push(byte),
+            _ => names.push(Vec::new()),
+        }
+        rest = &rest[length..];
+    }
+    names
+        .into_iter()
+        .filter(|name| !name.is_empty())
+        .map(|it| OsString::from_vec(it).into())
+        .collect()
+}
