@@ -3,6 +3,7 @@
 use foldhash::{HashSet, HashSetExt};
 
 use super::case::{Case, Edge, Value};
+use super::deadline::{in_time, sort_in_time, until_late, was_late, without_deadline};
 use super::expr::{Expr, Span};
 use super::model::{Comparison, Format, Graph, Kind, Place, Source, Var};
 
@@ -48,7 +49,7 @@ impl Graph {
     /// The edge at fault, and why.
     fn check(&self, vertices: i64, edges: &[Edge]) -> Result<(), (usize, String)> {
         let mut seen = HashSet::new();
-        for (row, &Edge { from, to, .. }) in edges.iter().enumerate() {
+        for (row, &Edge { from, to, .. }) in until_late(edges).enumerate() {
             if let Some(end) = [from, to].into_iter().find(|end| !(1..=vertices).contains(end)) {
                 return Err((row, format!("expected a vertex from 1 to {vertices}, found {end}")));
             } else if from == to && !self.loops {
@@ -57,14 +58,14 @@ impl Graph {
                 return Err((row, format!("expected a new edge, found {from} {to} again")));
             }
         }
-        if !self.acyclic && !self.connected {
+        if was_late() || (!self.acyclic && !self.connected) {
             return Ok(());
         }
         // Memory follows the edges, whatever number of vertices the header claims.
         let (used, renamed) = compact(vertices, edges);
         let mut components = Components::new(used);
         let mut joins = 0;
-        for (row, (edge, &(from, to))) in edges.iter().zip(&renamed).enumerate() {
+        for (row, (edge, &(from, to))) in until_late(edges).zip(&renamed).enumerate() {
             if components.join(from, to) {
                 joins += 1;
             } else if self.acyclic && !self.directed {
@@ -95,18 +96,18 @@ fn compact(vertices: i64, edges: &[Edge]) -> (usize, Vec<(i64, i64)>) {
         return (vertices as usize, ends.collect());
     }
     let mut used: Vec<i64> = edges.iter().flat_map(|edge| [edge.from, edge.to]).collect();
-    used.sort_unstable();
+    sort_in_time(&mut used);
     let rename = |vertex| used.partition_point(|other| *other < vertex) as i64;
-    (used.len(), ends.map(|(from, to)| (rename(from), rename(to))).collect())
+    (used.len(), until_late(ends).map(|(from, to)| (rename(from), rename(to))).collect())
 }
 
 fn has_directed_cycle(vertices: usize, edges: &[(i64, i64)]) -> bool {
     let mut edges = edges.to_vec();
-    edges.sort_unstable();
+    sort_in_time(&mut edges);
     let mut incoming = vec![0_u32; vertices + 1];
-    edges.iter().for_each(|(_, to)| incoming[*to as usize] += 1);
+    until_late(&edges).for_each(|(_, to)| incoming[*to as usize] += 1);
     let mut free: Vec<i64> = (0..=vertices as i64).filter(|v| incoming[*v as usize] == 0).collect();
-    while let Some(vertex) = free.pop() {
+    while let Some(vertex) = free.pop().filter(|_| in_time().is_some()) {
         let first = edges.partition_point(|(from, _)| *from < vertex);
         for (_, to) in edges[first..].iter().take_while(|(from, _)| *from == vertex) {
             incoming[*to as usize] -= 1;
@@ -176,12 +177,11 @@ impl Format {
                 length
                     .is_none_or(|length| self.length(length, &values[..index], row) == Some(found))
             };
+            let mut allowed = [false; 256];
+            for letter in var.letters().unwrap_or_default() {
+                allowed[*letter as usize] = true;
+            }
             let spelt = |row, text: &String| {
-                let mut allowed = [false; 256];
-                var.letters()
-                    .unwrap_or_default()
-                    .iter()
-                    .for_each(|letter| allowed[*letter as usize] = true);
                 is(var.width(), row, text.len())
                     && text.bytes().all(|letter| allowed[letter as usize])
             };
@@ -208,6 +208,11 @@ impl Format {
 
     /// The constraints within one test, whose values have the right shape.
     pub(super) fn check_test(&self, values: &[Value]) -> Result<(), Violation> {
+        without_deadline(|| self.check_until_late(values))
+    }
+
+    /// Its answer means nothing once it is late.
+    fn check_until_late(&self, values: &[Value]) -> Result<(), Violation> {
         for comparison in self.comparisons.iter().filter(|comparison| self.is_per_test(comparison))
         {
             let last = comparison.slots.iter().copied().rfind(|slot| *slot < values.len());
@@ -217,7 +222,7 @@ impl Format {
                 None => Ok(()),
             };
             match comparison.lead {
-                Some(lead) => values[lead].places().try_for_each(check)?,
+                Some(lead) => until_late(values[lead].places()).try_for_each(check)?,
                 None => check(Place::at(0))?,
             }
         }
@@ -276,6 +281,14 @@ impl Format {
         self.has_shape(&case.values) && self.check_test(&case.values).is_ok()
     }
 
+    /// Whether one test was shown to be valid before the deadline.
+    pub(super) fn allows_test_in_time(&self, case: &Case) -> bool {
+        !was_late()
+            && self.has_shape(&case.values)
+            && self.check_until_late(&case.values).is_ok()
+            && !was_late()
+    }
+
     /// Whether the tests make a valid input.
     pub fn allows(&self, cases: &[Case]) -> bool {
         cases.iter().all(|case| self.allows_test(case)) && self.allows_totals(cases)
@@ -307,7 +320,7 @@ fn check_order(var: &Var, value: &Value) -> Result<(), (Place, String)> {
         return Ok(());
     }
     let (mut seen, mut previous) = (HashSet::new(), i64::MIN);
-    for place in value.places() {
+    for place in until_late(value.places()) {
         let number = value.number(place.row, place.column);
         if place.index == 1 {
             (seen, previous) = (HashSet::new(), i64::MIN);

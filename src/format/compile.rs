@@ -1,6 +1,7 @@
 //! From the text of a format to one that is known to be bounded and satisfiable.
 
 use super::choices::Seeded;
+use super::deadline::without_deadline;
 use super::expr::{Expr, Op, Relation, Span};
 use super::generate::Aim;
 use super::language::{FormatError, Origin, add_constraint, read_layout};
@@ -12,6 +13,14 @@ const MAX_CONSTRAINTS: usize = 200;
 impl Format {
     /// The format, and warnings about it.
     pub fn new(
+        input: &str,
+        constraints: &[&str],
+    ) -> Result<(Format, Vec<FormatError>), FormatError> {
+        // A search for a first test that gave up would look like a contradiction.
+        without_deadline(|| Format::compile(input, constraints))
+    }
+
+    fn compile(
         input: &str,
         constraints: &[&str],
     ) -> Result<(Format, Vec<FormatError>), FormatError> {

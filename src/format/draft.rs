@@ -3,6 +3,7 @@
 
 use super::bounds::first_possible;
 use super::case::{Case, Edge, Value};
+use super::deadline::{in_time, is_late};
 use super::expr::{Expr, Span};
 use super::model::{Comparison, Format, Place};
 
@@ -155,7 +156,8 @@ impl<'a> Draft<'a> {
         let (of, count) = (&self.format.vars[var], self.count(var)?);
         match of.width().filter(|_| of.rank() == 2) {
             Some(width) => {
-                (0..count).map(|row| Some((Some(row), self.length(width, row)?))).collect()
+                let list = |row| in_time().and(Some((Some(row), self.length(width, row)?)));
+                (0..count).map(list).collect()
             }
             None => Some(vec![(None, count)]),
         }
@@ -168,14 +170,15 @@ impl<'a> Draft<'a> {
             (None, Some(drawn)) => usize::try_from(drawn[row]).ok(),
             (None, None) => usize::try_from(self.slots[var].lo).ok(),
         };
-        (0..self.count(var)?).map(width).collect()
+        (0..self.count(var)?).map(|row| in_time().and(width(row))).collect()
     }
 
-    /// The test, if it is valid.
+    /// The test, if it is valid and it is not too late.
     pub fn finish(self) -> Option<Case> {
         let case = Case { values: self.values };
         let alone = self.format.sums.is_empty() || self.format.least_tests() > 1;
-        let valid = self.format.allows_test(&case)
+        let valid = !is_late()
+            && self.format.allows_test_in_time(&case)
             && (alone || self.format.allows_totals(std::slice::from_ref(&case)));
         valid.then_some(case)
     }

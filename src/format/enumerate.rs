@@ -5,6 +5,7 @@
 //! build one, so memory stays flat however far it runs.
 
 use super::case::Case;
+use super::deadline::is_late;
 use super::draft::Draft;
 use super::expr::{Op, Span};
 use super::model::{Format, Graph, Kind, Place};
@@ -85,6 +86,10 @@ impl Iterator for Enumeration<'_> {
                 too_large: false,
             };
             let case = walk.test(self.format);
+            if case.is_none() && is_late() {
+                // The same decisions are tried again by a later call, so no test is skipped.
+                return None;
+            }
             wasted += 1 + walk.at as u64;
             self.gave_up = walk.too_large || (case.is_none() && wasted > PATIENCE);
             while self.dials.pop_if(|(taken, options)| *taken + 1 >= *options).is_some() {}

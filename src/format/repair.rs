@@ -1,6 +1,7 @@
 //! The valid test nearest to one that an edit has broken.
 
 use super::case::{Case, Value};
+use super::deadline::{in_time, is_late, sort_in_time, until_late};
 use super::draft::Draft;
 use super::generate::numbers_near;
 use super::model::{Format, Kind, Place};
@@ -35,7 +36,10 @@ impl Value {
 impl Format {
     /// The others give way to variable `first`: values move into range, and lists are cut short.
     pub(super) fn repair(&self, case: Case, first: usize) -> Option<Case> {
-        if self.allows_test(&case)
+        if is_late() {
+            return None;
+        }
+        if self.allows_test_in_time(&case)
             && (self.tests.is_some() || self.allows_totals(std::slice::from_ref(&case)))
         {
             return Some(case);
@@ -65,7 +69,7 @@ impl Format {
             let list = |(row, length)| {
                 ranks((0..length).map(|at| target(Place::in_list(row, at))).collect())
             };
-            draft.lists(var)?.into_iter().map(list).collect()
+            draft.lists(var)?.into_iter().map(list).collect::<Option<_>>()?
         } else if of.has_numbers() && of.rank() > 0 {
             numbers_near(draft, var, None, None, &mut |place, _| target(place).into())?
         } else {
@@ -76,14 +80,14 @@ impl Format {
                 let resized = |(row, width): (usize, usize)| {
                     let mut text = old.rows().get(row).cloned().unwrap_or_default().into_bytes();
                     text.resize(width, letters[0]);
-                    text
+                    in_time().map(|()| text)
                 };
                 let rows = draft
                     .widths(var, lists.first())?
                     .into_iter()
                     .enumerate()
                     .map(resized)
-                    .collect();
+                    .collect::<Option<_>>()?;
                 draft.fill_letters(var, rows);
             }
             (Kind::Graph(_), Value::Edges(edges)) => {
@@ -98,9 +102,11 @@ impl Format {
 }
 
 /// 1 to n, in the order of the values.
-fn ranks(mut values: Vec<i64>) -> Vec<i64> {
-    let mut order: Vec<usize> = (0..values.len()).collect();
-    order.sort_by_key(|at| values[*at]);
-    (1..).zip(order).for_each(|(rank, at)| values[at] = rank);
-    values
+fn ranks(mut values: Vec<i64>) -> Option<Vec<i64>> {
+    let mut order: Vec<(i64, usize)> = values.iter().copied().zip(0..).collect();
+    sort_in_time(&mut order)?;
+    for (rank, (_, at)) in (1..).zip(until_late(order)) {
+        values[at] = rank;
+    }
+    in_time().map(|()| values)
 }

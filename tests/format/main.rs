@@ -1,5 +1,6 @@
 //! The format layer: its language, and reading, generating and shrinking by it.
 
+mod deadlines;
 mod generating;
 mod language;
 mod reading;

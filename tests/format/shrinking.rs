@@ -19,7 +19,7 @@ fn shrunk(
         assert!(format.allows(cases), "{}", show(format, cases));
         if fails(cases) { Reply::Fails } else { Reply::Passes }
     });
-    show(format, &least)
+    show(format, &least.cases)
 }
 
 /// Shrinks several random failing inputs, which must all end at `expected`.

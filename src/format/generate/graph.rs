@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use crate::format::choices::Choices;
+use crate::format::deadline::{in_time, until_late};
 use crate::format::model::Graph;
 
 /// The shape of a tree, or of the tree that a graph's first edges make.
@@ -57,7 +58,7 @@ impl Topology {
             Topology::Hubs => 1 + choices.below(few.min(child - 1)),
             Topology::Spider => child.saturating_sub(few).max(1),
         };
-        (2..=vertices).map(parent).zip(2..).collect()
+        until_late(2..=vertices).map(parent).zip(2..).collect()
     }
 }
 
@@ -82,7 +83,7 @@ pub(super) fn edges(
     if graph.connected || forest || topology != Topology::Random {
         edges = topology.tree(vertices.min(2 * count + 1), choices);
         if edges.len() > count {
-            choices.shuffle(&mut edges);
+            shuffle(&mut edges, choices)?;
             edges.truncate(count);
         }
     }
@@ -90,19 +91,28 @@ pub(super) fn edges(
         add_edges(graph, vertices, count, &mut edges, choices)?;
     }
     if (scramble && !choices.one_in(3)) || (!scramble && topology == Topology::Random) {
-        choices.shuffle(&mut edges);
-        for edge in edges.iter_mut().filter(|_| !graph.directed) {
+        shuffle(&mut edges, choices)?;
+        for edge in until_late(&mut edges).filter(|_| !graph.directed) {
             *edge = choices.pick(&[*edge, (edge.1, edge.0)]);
         }
         if vertices <= 4 * count + 64 {
             // Vertex 1 is often a root, so half of the time it stays where it is.
             let mut names: Vec<usize> = (0..=vertices).collect();
             let fixed = (1 + choices.below(2)).min(names.len());
-            choices.shuffle(&mut names[fixed..]);
-            edges.iter_mut().for_each(|edge| *edge = (names[edge.0], names[edge.1]));
+            shuffle(&mut names[fixed..], choices)?;
+            until_late(&mut edges).for_each(|edge| *edge = (names[edge.0], names[edge.1]));
         }
     }
+    in_time()?;
     Some(edges.into_iter().map(|(from, to)| (from as i64, to as i64)).collect())
+}
+
+fn shuffle<T>(items: &mut [T], choices: &mut dyn Choices) -> Option<()> {
+    for first in 0..items.len().saturating_sub(1) {
+        in_time()?;
+        items.swap(first, first + choices.below(items.len() - first));
+    }
+    Some(())
 }
 
 fn add_edges(
@@ -113,13 +123,15 @@ fn add_edges(
     choices: &mut dyn Choices,
 ) -> Option<()> {
     let mut taken: HashSet<(usize, usize)> =
-        edges.iter().copied().filter(|_| !graph.multi).collect();
+        until_late(edges.iter().copied()).filter(|_| !graph.multi).collect();
     if vertices.saturating_mul(vertices) <= 8 * count {
         // Dense: drawing at random would mostly hit edges that are there already.
         let pairs = (1..=vertices).flat_map(|from| (1..=vertices).map(move |to| (from, to)));
-        let mut free: Vec<_> =
-            pairs.filter(|pair| graph.is_listed(pair.0, pair.1) && !taken.contains(pair)).collect();
+        let mut free: Vec<_> = until_late(pairs)
+            .filter(|pair| graph.is_listed(pair.0, pair.1) && !taken.contains(pair))
+            .collect();
         while edges.len() < count {
+            in_time()?;
             let at = choices.below(free.len());
             edges.push(*free.get(at)?);
             if !graph.multi {
@@ -128,6 +140,7 @@ fn add_edges(
         }
     }
     while edges.len() < count {
+        in_time()?;
         let (mut from, mut to) = (1 + choices.below(vertices), 1 + choices.below(vertices));
         if graph.multi && !edges.is_empty() && choices.one_in(8) {
             (from, to) = choices.pick(edges);

@@ -3,6 +3,7 @@
 use foldhash::{HashSet, HashSetExt};
 
 use super::numbers::Numbers;
+use crate::format::deadline::in_time;
 use crate::format::draft::Draft;
 use crate::format::expr::{HUGE, Span};
 use crate::format::model::Place;
@@ -33,6 +34,7 @@ pub(in crate::format) fn numbers_near(
         // Where ranges differ from place to place, values cannot be reordered afterwards.
         let fixed_order = limits.varies;
         for at in 0..length {
+            in_time()?;
             let place = Place::in_list(row, at);
             let mut span = limits.span(&draft.values, place);
             if let Some(previous) = entries[first..].last().filter(|_| sorted && fixed_order) {

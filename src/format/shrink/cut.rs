@@ -10,14 +10,14 @@ use crate::format::model::{Format, Kind};
 
 /// A length that can be cut: a single value, or its value in one row of a `repeat`.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Axis {
+pub(in crate::format) struct Axis {
     pub var: usize,
     row: Option<usize>,
 }
 
 /// What becomes of the rest of the test.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Cut {
+pub(in crate::format) enum Cut {
     Plain,
     /// Values that point into the list go on pointing at the same things.
     Renumber,
@@ -35,7 +35,7 @@ impl Axis {
 }
 
 impl Format {
-    pub(super) fn axes(&self, case: &Case, most_rows: usize) -> Vec<Axis> {
+    pub(in crate::format) fn axes(&self, case: &Case, most_rows: usize) -> Vec<Axis> {
         let lengths = (0..self.vars.len()).filter(|var| self.vars[*var].is_length);
         let axes = |var: usize| {
             let rows = 0..case.values[var].count().min(most_rows);
@@ -59,7 +59,7 @@ impl Format {
             })
     }
 
-    pub(super) fn cuts(&self, axis: Axis) -> Vec<Cut> {
+    pub(in crate::format) fn cuts(&self, axis: Axis) -> Vec<Cut> {
         let shaped =
             |var: &usize| self.vars[*var].lengths().any(|length| length.uses(axis.var) > 0);
         let mut vars = 0..self.vars.len();
@@ -76,7 +76,7 @@ impl Format {
     }
 
     /// Removes `gone` from everything that the axis is a length of. The result may need repair.
-    pub(super) fn cut(&self, case: &mut Case, axis: Axis, gone: Range<usize>, how: Cut) {
+    pub(in crate::format) fn cut(&self, case: &mut Case, axis: Axis, gone: Range<usize>, how: Cut) {
         let (extent, row) = (axis.extent(case), axis.row.unwrap_or(0));
         match &mut case.values[axis.var] {
             Value::Int(length) => *length -= gone.len() as i64,

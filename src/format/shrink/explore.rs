@@ -18,7 +18,7 @@ impl Shrinker<'_> {
                 replies.push(self.replace(test, case.clone()));
             }
             tries += replies.iter().flatten().count();
-            if tries >= most || self.stopped {
+            if tries >= most || self.is_stopped() {
                 break;
             }
         }
@@ -40,9 +40,9 @@ impl Shrinker<'_> {
         if self.best.len() > 1 {
             self.try_small_pairs();
         }
-        let choices: &mut dyn Choices = &mut Seeded::new(0, 0, before as u64);
+        let choices: &mut dyn Choices = &mut Seeded::new(0, 0, before);
         for _ in 0..self.affordable((self.effort / 2).min(4000)) {
-            if self.steps > before || self.stopped {
+            if self.steps > before || self.is_stopped() {
                 break;
             }
             let test = choices.below(self.best.len());

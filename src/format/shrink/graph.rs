@@ -7,12 +7,13 @@ use foldhash::{HashMap, HashSet};
 
 use super::Shrinker;
 use crate::format::case::{Case, Edge, Value};
+use crate::format::deadline::{in_time, sort_in_time, until_late};
 use crate::format::model::{Format, Graph, Kind};
 
 /// Each vertex's neighbours, with directions ignored.
 fn neighbours<'a>(edges: impl Iterator<Item = &'a Edge>) -> HashMap<i64, Vec<i64>> {
     let mut neighbours: HashMap<i64, Vec<i64>> = HashMap::default();
-    for edge in edges {
+    for edge in until_late(edges) {
         neighbours.entry(edge.from).or_default().push(edge.to);
         neighbours.entry(edge.to).or_default().push(edge.from);
     }
@@ -22,13 +23,12 @@ fn neighbours<'a>(edges: impl Iterator<Item = &'a Edge>) -> HashMap<i64, Vec<i64
 /// Vertices in order of distance from `sources`, each with the source that reached it.
 fn spread(neighbours: &HashMap<i64, Vec<i64>>, sources: Vec<i64>) -> Vec<(i64, i64)> {
     let mut seen = HashSet::default();
-    let mut queue: VecDeque<_> = sources
-        .into_iter()
+    let mut queue: VecDeque<_> = until_late(sources)
         .filter(|source| seen.insert(*source))
         .map(|source| (source, source))
         .collect();
     let mut order = Vec::new();
-    while let Some((vertex, source)) = queue.pop_front() {
+    while let Some((vertex, source)) = queue.pop_front().filter(|_| in_time().is_some()) {
         order.push((vertex, source));
         let unseen =
             neighbours.get(&vertex).into_iter().flatten().filter(|next| seen.insert(**next));
@@ -60,7 +60,7 @@ pub(super) fn without_vertices(
         let new = graph.multi || graph.tree || seen.insert(graph.identity(from, to));
         (new && (from != to || edge.from == edge.to)).then_some(Edge { from, to, ..*edge })
     };
-    edges.iter().filter_map(kept).collect()
+    until_late(edges).filter_map(kept).collect()
 }
 
 fn edges_of(case: &mut Case, var: usize) -> &mut [Edge] {
@@ -72,7 +72,7 @@ fn edges_of(case: &mut Case, var: usize) -> &mut [Edge] {
 
 fn sort(graph: &Graph, edges: &mut [Edge]) {
     edges.iter_mut().for_each(|edge| (edge.from, edge.to) = graph.identity(edge.from, edge.to));
-    edges.sort_unstable();
+    sort_in_time(edges);
 }
 
 impl Format {

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use super::Shrinker;
 use crate::format::case::Value;
+use crate::format::deadline::{sort_in_time, until_late};
 use crate::format::spot::Spot;
 
 /// `offset`, moved `amount` toward zero.
@@ -20,7 +21,7 @@ impl Shrinker<'_> {
     fn map(&mut self, test: usize, spots: &[Spot], change: impl Fn(Spot, i128) -> i128) -> bool {
         let (format, Some(first)) = (self.format, spots.first()) else { return false };
         self.edit(test, first.var, |case| {
-            for &spot in spots {
+            for &spot in until_late(spots) {
                 format.set_offset(case, spot, change(spot, format.offset(case, spot)));
             }
         })
@@ -56,7 +57,7 @@ impl Shrinker<'_> {
             let spots = self.format.spots(&self.best[test], var);
             let (mut runs, mut patience) =
                 (VecDeque::from([&spots[..]]), self.affordable(400).max(48));
-            while let Some(run) = runs.pop_front().filter(|_| patience > 0 && !self.stopped) {
+            while let Some(run) = runs.pop_front().filter(|_| patience > 0 && !self.is_stopped()) {
                 if run.iter().any(|spot| self.distance(test, *spot) > 0)
                     && !self.map(test, run, |_, _| 0)
                 {
@@ -79,7 +80,7 @@ impl Shrinker<'_> {
         for group in groups {
             let spots: Vec<Spot> =
                 group.iter().flat_map(|var| format.spots(&self.best[test], *var)).collect();
-            if spots.len() > 1 {
+            if spots.len() > 1 && !self.is_stopped() {
                 self.lower_group(test, &spots);
             }
         }
@@ -89,8 +90,8 @@ impl Shrinker<'_> {
         let format = self.format;
         let levels = |s: &Self| {
             let mut levels: Vec<i128> =
-                spots.iter().map(|spot| format.offset(&s.best[test], *spot)).collect();
-            levels.sort_unstable();
+                until_late(spots).map(|spot| format.offset(&s.best[test], *spot)).collect();
+            sort_in_time(&mut levels);
             levels.dedup();
             levels
         };
@@ -124,8 +125,7 @@ impl Shrinker<'_> {
             s.map(test, spots, |_, offset| toward_zero(offset, amount))
         });
         for mut level in levels(self).into_iter().take(self.affordable(32)) {
-            let equal: Vec<Spot> = spots
-                .iter()
+            let equal: Vec<Spot> = until_late(spots)
                 .copied()
                 .filter(|spot| format.offset(&self.best[test], *spot) == level)
                 .collect();

@@ -3,17 +3,19 @@
 //! One input is less than another if it has fewer tests; then fewer numbers and letters; then a
 //! smaller total distance from the simplest values; then a simpler value at the first difference.
 
-mod cut;
+pub(super) mod cut;
 mod explore;
 mod graph;
 mod lower;
 
 use std::hash::BuildHasher;
+use std::time::{Duration, Instant};
 
 use foldhash::HashSet;
 use foldhash::quality::FixedState;
 
 use super::case::{Case, Value};
+use super::deadline::{is_late, until_late};
 use super::model::Format;
 
 /// What trying an input showed.
@@ -26,14 +28,87 @@ pub enum Reply {
     Stop,
 }
 
-/// Returns the least failing input found. `effort` is roughly how many inputs it may try in vain
-/// each time local steps stall.
+/// The least failing input found, and what each pass did to find it.
+#[derive(Debug, Clone)]
+pub struct Shrunk {
+    pub cases: Vec<Case>,
+    pub passes: Vec<PassStatistics>,
+}
+
+#[derive(Debug, Clone)]
+pub struct PassStatistics {
+    pub name: &'static str,
+    /// Inputs that were given to the judge.
+    pub tries: u64,
+    /// Those that failed, and so became the best.
+    pub steps: u64,
+    /// With the judge's time.
+    pub time: Duration,
+}
+
+struct Pass {
+    name: &'static str,
+    /// It runs only once the passes of earlier stages have stalled.
+    stage: Stage,
+    run: fn(&mut Shrinker),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Stage {
+    /// Steps that change much at once.
+    Coarse,
+    /// Steps on one element.
+    Fine,
+    /// Steps on two elements.
+    Pairs,
+    /// Inputs that are no neighbours of the best.
+    Leaps,
+}
+
+const PASSES: [Pass; 10] = [
+    Pass { name: "drop tests", stage: Stage::Coarse, run: |s| s.drop_tests() },
+    Pass { name: "try the least tests", stage: Stage::Coarse, run: |s| s.try_small_cases(24) },
+    Pass {
+        name: "cut long runs",
+        stage: Stage::Coarse,
+        run: |s| s.each_test(|s, test| s.cut_chunks(test, Patience::BRIEF)),
+    },
+    Pass {
+        name: "simplify runs",
+        stage: Stage::Coarse,
+        run: |s| s.each_test(Shrinker::simplify_runs),
+    },
+    Pass {
+        name: "lower values together",
+        stage: Stage::Coarse,
+        run: |s| s.each_test(Shrinker::lower_together),
+    },
+    Pass { name: "tidy graphs", stage: Stage::Coarse, run: |s| s.each_test(Shrinker::tidy_graphs) },
+    Pass {
+        name: "cut every run",
+        stage: Stage::Fine,
+        run: |s| s.each_test(|s, test| s.cut_chunks(test, Patience::of(s.affordable(1000)))),
+    },
+    Pass {
+        name: "lower each value",
+        stage: Stage::Fine,
+        run: |s| s.each_test(Shrinker::lower_each),
+    },
+    Pass {
+        name: "change pairs",
+        stage: Stage::Pairs,
+        run: |s| s.each_test(Shrinker::change_pairs),
+    },
+    Pass { name: "explore", stage: Stage::Leaps, run: |s| s.explore() },
+];
+
+/// `effort` is roughly how many inputs it may try in vain each time local steps stall.
 pub fn shrink(
     format: &Format,
     failing: Vec<Case>,
     effort: usize,
     judge: &mut dyn FnMut(&[Case]) -> Reply,
-) -> Vec<Case> {
+) -> Shrunk {
     let weight = format.weight(&failing);
     let mut shrinker = Shrinker {
         format,
@@ -43,32 +118,29 @@ pub fn shrink(
         tried: HashSet::default(),
         judge,
         stopped: false,
+        tries: 0,
         steps: 0,
     };
-    // Cheap passes come first, and any progress starts them again.
-    let passes: [fn(&mut Shrinker); 10] = [
-        |s| s.drop_tests(),
-        |s| s.try_small_cases(24),
-        |s| s.each_test(|s, test| s.cut_chunks(test, Patience::BRIEF)),
-        |s| s.each_test(Shrinker::simplify_runs),
-        |s| s.each_test(Shrinker::lower_together),
-        |s| s.each_test(Shrinker::tidy_graphs),
-        |s| s.each_test(|s, test| s.cut_chunks(test, Patience::of(s.affordable(1000)))),
-        |s| s.each_test(Shrinker::lower_each),
-        |s| s.each_test(Shrinker::change_pairs),
-        |s| s.explore(),
-    ];
-    let mut reach = 6;
-    while !shrinker.stopped {
+    let unused =
+        |pass: &Pass| PassStatistics { name: pass.name, tries: 0, steps: 0, time: Duration::ZERO };
+    let mut passes: Vec<PassStatistics> = PASSES.iter().map(unused).collect();
+    let mut stage = Stage::Coarse;
+    while !shrinker.is_stopped() {
         let before = shrinker.steps;
-        passes[..reach].iter().for_each(|pass| pass(&mut shrinker));
-        reach = match shrinker.steps > before {
-            true => reach.min(8),
-            false if reach == passes.len() => break,
-            false => (reach + 1).max(8),
+        for (pass, statistics) in PASSES.iter().zip(&mut passes) {
+            if pass.stage <= stage && !shrinker.is_stopped() {
+                shrinker.run(pass, statistics);
+            }
+        }
+        stage = match stage {
+            _ if shrinker.steps > before => stage.min(Stage::Fine),
+            Stage::Coarse => Stage::Fine,
+            Stage::Fine => Stage::Pairs,
+            Stage::Pairs => Stage::Leaps,
+            Stage::Leaps => break,
         };
     }
-    shrinker.best
+    Shrunk { cases: shrinker.best, passes }
 }
 
 /// When removing runs gives up.
@@ -99,15 +171,18 @@ struct Shrinker<'a> {
     effort: usize,
     tried: HashSet<u64>,
     judge: &'a mut dyn FnMut(&[Case]) -> Reply,
+    /// Whether the judge has replied `Stop`.
     stopped: bool,
+    /// How many inputs the judge has been given.
+    tries: u64,
     /// How many times `best` has improved.
-    steps: usize,
+    steps: u64,
 }
 
 impl Format {
     /// Visits each number's distance from its origin, and each letter's place in its alphabet.
     fn distances(&self, cases: &[Case], visit: &mut impl FnMut(u64)) {
-        for (index, value) in cases.iter().flat_map(|case| case.values.iter().enumerate()) {
+        for (index, value) in until_late(cases).flat_map(|case| case.values.iter().enumerate()) {
             let origin = self.origin(index);
             // A negative number is a little less simple than its positive twin.
             let number = |number: i64| {
@@ -121,16 +196,17 @@ impl Format {
                 |text: &String| text.bytes().for_each(|letter| visit(places[letter as usize]));
             match value {
                 Value::Text(row) => text(row),
-                Value::Texts(rows) => rows.iter().for_each(text),
+                Value::Texts(rows) => until_late(rows).for_each(text),
                 Value::Edges(edges) => {
-                    for edge in edges {
+                    for edge in until_late(edges) {
                         [edge.from as u64, edge.to as u64]
                             .into_iter()
                             .chain(edge.weight.map(number))
                             .for_each(&mut *visit);
                     }
                 }
-                _ => value.places().for_each(|at| visit(number(value.number(at.row, at.column)))),
+                _ => until_late(value.places())
+                    .for_each(|at| visit(number(value.number(at.row, at.column)))),
             }
         }
     }
@@ -151,19 +227,39 @@ impl Format {
 }
 
 impl Shrinker<'_> {
+    fn is_stopped(&self) -> bool {
+        self.stopped || is_late()
+    }
+
+    fn run(&mut self, pass: &Pass, statistics: &mut PassStatistics) {
+        let (started, tries, steps) = (Instant::now(), self.tries, self.steps);
+        (pass.run)(self);
+        statistics.tries += self.tries - tries;
+        statistics.steps += self.steps - steps;
+        statistics.time += started.elapsed();
+    }
+
     /// Tries valid tests as the whole input. `None` if that is no candidate: not valid, or not less.
     fn offer(&mut self, cases: Vec<Case>) -> Option<bool> {
         let format = self.format;
-        let cases = format.file_of(cases).filter(|_| !self.stopped)?;
+        if self.is_stopped() {
+            return None;
+        }
+        let cases = format.file_of(cases)?;
         let weight = format.weight(&cases);
         if weight > self.weight
             || (weight == self.weight && format.spelling(&cases) >= format.spelling(&self.best))
         {
             return None;
         }
+        // The weights may have been cut short.
+        if self.is_stopped() {
+            return None;
+        }
         if !self.tried.insert(FixedState::default().hash_one(&cases)) {
             return Some(false);
         }
+        self.tries += 1;
         let reply = (self.judge)(&cases);
         self.stopped = reply == Reply::Stop;
         if reply == Reply::Fails {
@@ -173,6 +269,9 @@ impl Shrinker<'_> {
     }
 
     fn replace(&mut self, test: usize, case: Case) -> Option<bool> {
+        if self.is_stopped() {
+            return None;
+        }
         let mut case = Some(case);
         let pick = |(index, old): (usize, &Case)| {
             case.take_if(|_| index == test).unwrap_or_else(|| old.clone())
@@ -183,7 +282,7 @@ impl Shrinker<'_> {
 
     /// Changes one test, mends what that breaks while keeping `var` as changed, and tries it.
     fn edit(&mut self, test: usize, var: usize, change: impl FnOnce(&mut Case)) -> bool {
-        if self.stopped {
+        if self.is_stopped() {
             return false;
         }
         let mut case = self.best[test].clone();
@@ -195,7 +294,9 @@ impl Shrinker<'_> {
     fn each_test(&mut self, pass: impl Fn(&mut Self, usize)) {
         // A failure that needs many tests seldom needs anything of each one.
         for test in (0..self.best.len()).take(self.affordable(64)) {
-            pass(self, test);
+            if !self.is_stopped() {
+                pass(self, test);
+            }
         }
     }
 
@@ -212,9 +313,9 @@ impl Shrinker<'_> {
         remove: impl Fn(&mut Self, usize, usize) -> bool,
     ) {
         let (mut size, mut fruitless) = (extent(self), 0);
-        while size > 0 && fruitless < patience.lengths && !self.stopped {
+        while size > 0 && fruitless < patience.lengths && !self.is_stopped() {
             let (mut start, mut misses, before) = (0, 0, self.steps);
-            while start < extent(self) && misses < patience.places {
+            while start < extent(self) && misses < patience.places && !self.is_stopped() {
                 if !remove(self, start, size.min(extent(self) - start)) {
                     (start, misses) = (start + size, misses + 1);
                 }
