@@ -1,14 +1,14 @@
-//! What the comparisons leave possible for each slot.
+//! What the conditions leave possible for each slot.
 
 use super::expr::{HUGE, Relation, Span};
-use super::model::{Comparison, Format};
+use super::model::{Condition, Format};
 
 /// Narrowing `a < b, b < a` gains one a round, so it has to stop somewhere.
 const MAX_ROUNDS: usize = 40;
 /// Enough to find the edge of a 128-bit range by halving, several times over.
 const MAX_PROBES: usize = 2000;
 
-impl Comparison {
+impl Condition {
     pub(super) fn possible(&self, slots: &[Span]) -> bool {
         self.relation.possible(self.left.span(slots), self.right.span(slots))
     }
@@ -83,10 +83,10 @@ pub(super) fn first_possible(
 }
 
 impl Format {
-    /// Whether the comparison says anything about `slot`. One on each element of a list says
+    /// Whether the condition says anything about `slot`. One on each element of a list says
     /// nothing about a single value while that list may be empty.
-    pub(super) fn binds(&self, comparison: &Comparison, slot: usize, slots: &[Span]) -> bool {
-        comparison.lead.is_none_or(|lead| {
+    pub(super) fn binds(&self, condition: &Condition, slot: usize, slots: &[Span]) -> bool {
+        condition.lead.is_none_or(|lead| {
             self.vars.get(slot).is_some_and(|var| var.rank() == self.vars[lead].rank())
                 || self.has_elements(lead, slots)
         })
@@ -98,7 +98,7 @@ impl Format {
         var.count().into_iter().chain(width).all(|length| length.span(slots).lo > 0)
     }
 
-    /// Narrows the slots as far as the comparisons show; false if no input is left.
+    /// Narrows the slots as far as the conditions show; false if no input is left.
     pub(super) fn propagate(&self, slots: &mut [Span]) -> bool {
         self.propagate_assuming(slots, false)
     }
@@ -107,20 +107,20 @@ impl Format {
     pub(super) fn propagate_assuming(&self, slots: &mut [Span], filled: bool) -> bool {
         for _ in 0..MAX_ROUNDS {
             let mut changed = false;
-            for comparison in &self.comparisons {
-                if let Some(lead) = comparison.lead.map(|lead| &self.vars[lead]) {
+            for condition in &self.conditions {
+                if let Some(lead) = condition.lead.map(|lead| &self.vars[lead]) {
                     let indexed = if lead.rank() == 2 { lead.width() } else { lead.count() };
                     let most = indexed.map_or(1, |length| length.span(slots).hi);
                     slots[self.index_slot()] = Span::new(1, most.max(1));
-                } else if !comparison.possible(slots) {
+                } else if !condition.possible(slots) {
                     return false;
                 }
-                for &slot in &comparison.slots {
-                    if slot == self.index_slot() || !(filled || self.binds(comparison, slot, slots))
+                for &slot in &condition.slots {
+                    if slot == self.index_slot() || !(filled || self.binds(condition, slot, slots))
                     {
                         continue;
                     }
-                    let span = comparison.narrow(slot, slots);
+                    let span = condition.narrow(slot, slots);
                     if span.is_empty() {
                         // Only a list with no elements can do without a value.
                         let list = self.vars.get(slot).is_some_and(|var| var.rank() > 0);

@@ -5,7 +5,7 @@ use foldhash::{HashSet, HashSetExt};
 use super::case::{Case, Edge, Value};
 use super::deadline::{in_time, sort_in_time, until_late, was_late, without_deadline};
 use super::expr::{Expr, Span};
-use super::model::{Comparison, Format, Graph, Kind, Place, Source, Var};
+use super::model::{Condition, Format, Graph, Kind, Place, Reason, Var};
 
 /// The first thing wrong with a test.
 #[derive(Debug)]
@@ -117,7 +117,7 @@ fn has_directed_cycle(vertices: usize, edges: &[(i64, i64)]) -> bool {
     incoming.iter().any(|left| *left > 0)
 }
 
-impl Comparison {
+impl Condition {
     fn holds(&self, slot: &impl Fn(usize) -> i128) -> bool {
         let sides = self.left.value(slot).zip(self.right.value(slot));
         sides.is_some_and(|(left, right)| {
@@ -136,24 +136,24 @@ impl Format {
         usize::try_from(self.evaluate(expr, values, Place::at(row))?).ok()
     }
 
-    /// Whether the comparison is held against each test, and not against the file.
-    pub(super) fn is_per_test(&self, comparison: &Comparison) -> bool {
-        comparison.source != Source::Implied
-            && !comparison.slots.iter().any(|slot| self.is_file_slot(*slot))
+    /// Whether the condition is held against each test, and not against the file.
+    pub(super) fn is_per_test(&self, condition: &Condition) -> bool {
+        condition.reason != Reason::Implied
+            && !condition.slots.iter().any(|slot| self.is_file_slot(*slot))
     }
 
-    /// What is wrong at this place, if the comparison does not hold there.
+    /// What is wrong at this place, if the condition does not hold there.
     pub(super) fn breach(
         &self,
-        comparison: &Comparison,
+        condition: &Condition,
         values: &[Value],
         place: Place,
     ) -> Option<String> {
         let slot = slots_at(values, place);
-        (!comparison.holds(&slot)).then(|| self.describe(comparison, &slot))
+        (!condition.holds(&slot)).then(|| self.describe(condition, &slot))
     }
 
-    fn describe(&self, comparison: &Comparison, value: &impl Fn(usize) -> i128) -> String {
+    fn describe(&self, condition: &Condition, value: &impl Fn(usize) -> i128) -> String {
         let name = |slot: usize| match self.vars.get(slot) {
             Some(var) => var.number_name(),
             None if slot == self.tests_slot() => self.tests_name().unwrap_or("t").to_owned(),
@@ -161,12 +161,12 @@ impl Format {
             None => "the sum".to_owned(),
         };
         let found =
-            comparison.slots.iter().map(|slot| format!("{} = {}", name(*slot), value(*slot)));
+            condition.slots.iter().map(|slot| format!("{} = {}", name(*slot), value(*slot)));
         let found = found.collect::<Vec<_>>().join(", ");
-        match &comparison.source {
-            Source::Constraint(index) => format!("expected {}, found {found}", self.texts[*index]),
-            Source::Structure(why) => format!("{why}, found {found}"),
-            Source::Implied => found,
+        match &condition.reason {
+            Reason::Constraint(index) => format!("expected {}, found {found}", self.texts[*index]),
+            Reason::Structure(why) => format!("{why}, found {found}"),
+            Reason::Implied => found,
         }
     }
 
@@ -213,15 +213,14 @@ impl Format {
 
     /// Its answer means nothing once it is late.
     fn check_until_late(&self, values: &[Value]) -> Result<(), Violation> {
-        for comparison in self.comparisons.iter().filter(|comparison| self.is_per_test(comparison))
-        {
-            let last = comparison.slots.iter().copied().rfind(|slot| *slot < values.len());
-            let var = comparison.lead.or(last).unwrap_or(0);
-            let check = |place| match self.breach(comparison, values, place) {
+        for condition in self.conditions.iter().filter(|condition| self.is_per_test(condition)) {
+            let last = condition.slots.iter().copied().rfind(|slot| *slot < values.len());
+            let var = condition.lead.or(last).unwrap_or(0);
+            let check = |place| match self.breach(condition, values, place) {
                 Some(message) => Err(Violation { var, place, message }),
                 None => Ok(()),
             };
-            match comparison.lead {
+            match condition.lead {
                 Some(lead) => until_late(values[lead].places()).try_for_each(check)?,
                 None => check(Place::at(0))?,
             }
@@ -265,13 +264,13 @@ impl Format {
             None if slot < first_sum => tests,
             None => totals.map_or(0, |totals| totals[slot - first_sum]),
         };
-        let due = |comparison: &&Comparison| {
-            comparison.source != Source::Implied
-                && !self.is_per_test(comparison)
-                && (totals.is_some() || comparison.slots == [self.tests_slot()])
+        let due = |condition: &&Condition| {
+            condition.reason != Reason::Implied
+                && !self.is_per_test(condition)
+                && (totals.is_some() || condition.slots == [self.tests_slot()])
         };
-        match self.comparisons.iter().filter(due).find(|comparison| !comparison.holds(&slot)) {
-            Some(comparison) => Err(self.describe(comparison, &slot)),
+        match self.conditions.iter().filter(due).find(|condition| !condition.holds(&slot)) {
+            Some(condition) => Err(self.describe(condition, &slot)),
             None => Ok(()),
         }
     }

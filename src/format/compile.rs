@@ -5,7 +5,7 @@ use super::deadline::without_deadline;
 use super::expr::{Expr, Op, Relation, Span};
 use super::generate::Aim;
 use super::language::{FormatError, Origin, add_constraint, read_layout};
-use super::model::{Format, Graph, Kind, Source};
+use super::model::{Format, Graph, Kind, Reason};
 use crate::text::Diagnostic;
 
 const MAX_CONSTRAINTS: usize = 200;
@@ -62,11 +62,11 @@ impl Format {
     }
 
     fn structure(&mut self, least: Expr, most: Expr, why: &str) {
-        self.require(least, Relation::AtMost, most, Source::Structure(why.to_owned()));
+        self.require(least, Relation::AtMost, most, Reason::Structure(why.to_owned()));
     }
 
     fn imply(&mut self, least: Expr, most: Expr) {
-        self.require(least, Relation::AtMost, most, Source::Implied);
+        self.require(least, Relation::AtMost, most, Reason::Implied);
     }
 
     fn require_structure(&mut self, index: usize) {
@@ -112,7 +112,7 @@ impl Format {
                     Expr::Slot(self.sum_slot(index)),
                     Relation::Equal,
                     sum.term,
-                    Source::Implied,
+                    Reason::Implied,
                 );
             }
         }
@@ -157,14 +157,13 @@ impl Format {
             let length = if var.rank() == 2 { var.width() } else { var.count() };
             let Some(length) = length.filter(|_| var.distinct.is_some()) else { continue };
             let mut tops = vec![Expr::Const(self.domains[index].hi)];
-            for comparison in &self.comparisons {
+            for condition in &self.conditions {
                 let single = |slot: &usize| self.vars.get(*slot).is_some_and(|var| var.rank() == 0);
-                if comparison.left == Expr::Slot(index)
-                    && comparison.right.slots().iter().all(single)
+                if condition.left == Expr::Slot(index) && condition.right.slots().iter().all(single)
                 {
-                    match comparison.relation {
-                        Relation::AtMost => tops.push(comparison.right.clone()),
-                        Relation::Below => tops.push(comparison.right.clone().plus(-1)),
+                    match condition.relation {
+                        Relation::AtMost => tops.push(condition.right.clone()),
+                        Relation::Below => tops.push(condition.right.clone().plus(-1)),
                         Relation::Equal | Relation::Unequal => {}
                     }
                 }
@@ -225,8 +224,8 @@ impl Format {
     fn conflict(&self) -> FormatError {
         let satisfiable = |kept: &[usize]| {
             let mut format = self.clone();
-            format.comparisons.retain(|comparison| match comparison.source {
-                Source::Constraint(index) => kept.contains(&index),
+            format.conditions.retain(|condition| match condition.reason {
+                Reason::Constraint(index) => kept.contains(&index),
                 _ => true,
             });
             for var in &mut format.vars {

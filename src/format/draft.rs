@@ -5,7 +5,7 @@ use super::bounds::first_possible;
 use super::case::{Case, Edge, Value};
 use super::deadline::{in_time, is_late};
 use super::expr::{Expr, Span};
-use super::model::{Comparison, Format, Place};
+use super::model::{Condition, Format, Place};
 
 pub(super) struct Draft<'a> {
     pub format: &'a Format,
@@ -15,12 +15,12 @@ pub(super) struct Draft<'a> {
     filled: Vec<bool>,
 }
 
-/// The comparisons that bear on one variable's numbers.
-pub(super) struct Limits<'a> {
+/// The conditions that bear on one variable's numbers.
+pub(super) struct Allowed<'a> {
     var: usize,
-    comparisons: Vec<&'a Comparison>,
+    conditions: Vec<&'a Condition>,
     /// Those that can rule out values inside a range, such as `u != v`.
-    holes: Vec<&'a Comparison>,
+    holes: Vec<&'a Condition>,
     /// Sequences that are filled already, and are read in step with this one.
     beside: Vec<usize>,
     slots: Vec<Span>,
@@ -71,8 +71,8 @@ impl<'a> Draft<'a> {
             return Some(target as i64);
         }
         let span = self.slots[var];
-        let mut limits = self.limits(var);
-        let nearest = limits.nearest(span, target).map(i128::from);
+        let mut allowed = self.allowed(var);
+        let nearest = allowed.nearest(span, target).map(i128::from);
         let others = nearest.into_iter().chain([target - 1, target + 1, span.lo, span.hi]);
         others.into_iter().find(|number| self.fix(var, *number)).map(|number| number as i64)
     }
@@ -95,27 +95,27 @@ impl<'a> Draft<'a> {
         self.format.vars[var].count().map_or(Some(1), |count| self.length(count, 0))
     }
 
-    pub fn limits(&self, var: usize) -> Limits<'a> {
+    pub fn allowed(&self, var: usize) -> Allowed<'a> {
         let format = self.format;
-        let bears = |comparison: &&Comparison| {
-            comparison.slots.contains(&var) && format.binds(comparison, var, &self.slots)
+        let bears = |condition: &&Condition| {
+            condition.slots.contains(&var) && format.binds(condition, var, &self.slots)
         };
-        let comparisons: Vec<&Comparison> = format.comparisons.iter().filter(bears).collect();
+        let conditions: Vec<&Condition> = format.conditions.iter().filter(bears).collect();
         let rank = format.vars[var].rank();
         let named =
-            |slot: usize| comparisons.iter().any(|comparison| comparison.slots.contains(&slot));
+            |slot: usize| conditions.iter().any(|condition| condition.slots.contains(&slot));
         let in_step =
             |other: &usize| self.filled[*other] && (1..=rank).contains(&format.vars[*other].rank());
         let beside: Vec<usize> =
             (0..format.vars.len()).filter(|other| in_step(other) && named(*other)).collect();
-        let holes = comparisons
+        let holes = conditions
             .iter()
             .copied()
-            .filter(|comparison| comparison.solve(var, &self.slots).is_none())
+            .filter(|condition| condition.solve(var, &self.slots).is_none())
             .collect();
         let index_slot = format.index_slot();
         let varies = !beside.is_empty() || named(index_slot);
-        Limits { var, comparisons, holes, beside, slots: self.slots.clone(), index_slot, varies }
+        Allowed { var, conditions, holes, beside, slots: self.slots.clone(), index_slot, varies }
     }
 
     pub fn fill(&mut self, var: usize, value: Value) {
@@ -191,7 +191,7 @@ impl Place {
     }
 }
 
-impl Limits<'_> {
+impl Allowed<'_> {
     /// Moves to a place, and returns the range of numbers there.
     pub fn span(&mut self, values: &[Value], place: Place) -> Span {
         let domain = self.slots[self.var];
@@ -202,10 +202,8 @@ impl Limits<'_> {
         for &other in &self.beside {
             self.slots[other] = Span::point(values[other].number(place.row, place.column));
         }
-        let exact = self
-            .comparisons
-            .iter()
-            .filter_map(|comparison| comparison.solve(self.var, &self.slots));
+        let exact =
+            self.conditions.iter().filter_map(|condition| condition.solve(self.var, &self.slots));
         exact.fold(domain, Span::meet)
     }
 
@@ -216,7 +214,7 @@ impl Limits<'_> {
             return (!span.is_empty()).then_some(target as i64);
         }
         let possible =
-            |slots: &[Span]| self.holes.iter().all(|comparison| comparison.possible(slots));
+            |slots: &[Span]| self.holes.iter().all(|condition| condition.possible(slots));
         let below =
             first_possible(&mut self.slots, self.var, Span::new(span.lo, target), false, &possible);
         let above = || {

@@ -11,7 +11,7 @@ use super::expr::{Op, Span};
 use super::model::{Format, Graph, Kind, Place};
 
 /// Decisions in a row that may lead to no test before enumeration gives up.
-const PATIENCE: u64 = 300_000;
+const MAX_WASTED_DECISIONS: u64 = 300_000;
 /// In an alphabet up to this size, no letter weighs more than another.
 const SMALL_ALPHABET: usize = 4;
 /// No test heavier in elements than this is small.
@@ -45,14 +45,15 @@ impl Format {
     fn capacity(&self, vars: impl IntoIterator<Item = usize>, slots: &[Span]) -> u64 {
         let capacity = |index: usize| {
             let var = &self.vars[index];
-            let reach = if self.is_dimension(index) { self.reach(index, slots) } else { 0 };
+            let farthest =
+                if self.is_dimension(index) { self.max_distance(index, slots) } else { 0 };
             let each = match var.letters() {
-                _ if self.is_integer(index) => return reach,
+                _ if self.is_integer(index) => return farthest,
                 // A string's length counts once more for each of its letters at most.
                 Some(letters) => {
                     1 + letter_weight(letters, letters.len() - 1) + u64::from(var.has_numbers())
                 }
-                None => reach.saturating_add(1),
+                None => farthest.saturating_add(1),
             };
             self.cells(index, slots)[1].saturating_mul(each)
         };
@@ -91,7 +92,7 @@ impl Iterator for Enumeration<'_> {
                 return None;
             }
             wasted += 1 + walk.at as u64;
-            self.gave_up = walk.too_large || (case.is_none() && wasted > PATIENCE);
+            self.gave_up = walk.too_large || (case.is_none() && wasted > MAX_WASTED_DECISIONS);
             while self.dials.pop_if(|(taken, options)| *taken + 1 >= *options).is_some() {}
             match self.dials.last_mut() {
                 Some((taken, _)) => *taken += 1,
@@ -222,8 +223,8 @@ impl Walk<'_> {
     /// `after` is the weight that the same variable can still take beyond its numbers.
     fn lists(&mut self, draft: &Draft, var: usize, after: u64) -> Option<Vec<Vec<i64>>> {
         let (format, shape) = (draft.format, draft.lists(var)?);
-        let (of, reach) = (&format.vars[var], format.reach(var, &draft.slots));
-        let mut limits = draft.limits(var);
+        let (of, farthest) = (&format.vars[var], format.max_distance(var, &draft.slots));
+        let mut allowed = draft.allowed(var);
         let mut rest: u64 = shape.iter().map(|(_, length)| *length as u64).sum();
         let (mut lists, domain) = (Vec::new(), draft.slots[var]);
         let mut total = format.own_sum(var).map_or(Span::ALL, |sum| draft.slots[sum]);
@@ -234,7 +235,7 @@ impl Walk<'_> {
             for at in 0..length {
                 rest -= 1;
                 let others = Op::Mul.span(domain, Span::point(rest));
-                let mut span = limits
+                let mut span = allowed
                     .span(&draft.values, Place::in_list(row, at))
                     .meet(Op::Sub.span(total, others));
                 if let Some(previous) = list.last().filter(|_| of.sorted.is_some()) {
@@ -245,10 +246,10 @@ impl Walk<'_> {
                     false => self.number(
                         span,
                         format.origin(var),
-                        rest.saturating_mul(reach).saturating_add(after),
+                        rest.saturating_mul(farthest).saturating_add(after),
                     )?,
                 };
-                let number = limits.nearest(span.meet(Span::point(number)), number)?;
+                let number = allowed.nearest(span.meet(Span::point(number)), number)?;
                 (of.distinct.is_none() || !list.contains(&number)).then_some(())?;
                 list.push(number);
                 total = Op::Sub.span(total, Span::point(number));

@@ -18,7 +18,7 @@ pub struct Format {
     pub(super) sums: Vec<Sum>,
     /// The constraints as the user wrote them.
     pub(super) texts: Vec<String>,
-    pub(super) comparisons: Vec<Comparison>,
+    pub(super) conditions: Vec<Condition>,
     /// What each slot can hold in some valid input.
     pub(super) domains: Vec<Span>,
     /// A small valid test, which fills a file that needs more tests than it has.
@@ -88,8 +88,9 @@ pub(super) struct Sum {
     pub lead: Option<usize>,
 }
 
+/// One comparison that an input must meet. A chain such as `1 <= n <= 9` is two.
 #[derive(Debug, Clone)]
-pub(super) struct Comparison {
+pub(super) struct Condition {
     pub left: Expr,
     pub relation: Relation,
     pub right: Expr,
@@ -97,11 +98,12 @@ pub(super) struct Comparison {
     pub slots: Vec<usize>,
     /// The variable for each of whose elements it holds, if any.
     pub lead: Option<usize>,
-    pub source: Source,
+    pub reason: Reason,
 }
 
+/// Why a condition is there.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) enum Source {
+pub(super) enum Reason {
     /// The constraint with this index.
     Constraint(usize),
     /// Part of what a kind of value means, in words.
@@ -221,12 +223,12 @@ impl Format {
         slots.iter().copied().filter(|slot| rank(slot) > 0).max_by_key(|slot| (rank(slot), *slot))
     }
 
-    pub(super) fn require(&mut self, left: Expr, relation: Relation, right: Expr, source: Source) {
+    pub(super) fn require(&mut self, left: Expr, relation: Relation, right: Expr, reason: Reason) {
         let mut slots = [left.slots(), right.slots()].concat();
         slots.sort_unstable();
         slots.dedup();
         let lead = self.lead_of(&slots);
-        self.comparisons.push(Comparison { left, relation, right, slots, lead, source });
+        self.conditions.push(Condition { left, relation, right, slots, lead, reason });
     }
 
     /// The simplest number that the variable allows: the one nearest to zero.

@@ -250,13 +250,13 @@ impl<'a> Reader<'a> {
 
     /// Holds a single value to its bounds at once, since it may be a length.
     fn check_scalar(&self, var: usize, values: &[Value]) -> Read<()> {
-        let due = self.format.comparisons.iter().filter(|comparison| {
-            comparison.lead.is_none()
-                && comparison.slots.last() == Some(&var)
-                && self.format.is_per_test(comparison)
+        let due = self.format.conditions.iter().filter(|condition| {
+            condition.lead.is_none()
+                && condition.slots.last() == Some(&var)
+                && self.format.is_per_test(condition)
         });
         let mut breaches =
-            due.filter_map(|comparison| self.format.breach(comparison, values, Place::at(0)));
+            due.filter_map(|condition| self.format.breach(condition, values, Place::at(0)));
         breaches.next().map_or(Ok(()), |message| Err(self.error_at(self.token_at, message)))
     }
 

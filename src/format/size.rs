@@ -39,7 +39,11 @@ impl Format {
     /// The size that no test exceeds.
     pub fn full_size(&self) -> Size {
         (0..self.vars.len())
-            .map(|var| if self.is_dimension(var) { self.reach(var, &self.domains) } else { 0 })
+            .map(
+                |var| {
+                    if self.is_dimension(var) { self.max_distance(var, &self.domains) } else { 0 }
+                },
+            )
             .collect()
     }
 
@@ -49,7 +53,7 @@ impl Format {
     }
 
     /// The greatest distance from the variable's origin that the slots allow.
-    pub(super) fn reach(&self, var: usize, slots: &[Span]) -> u64 {
+    pub(super) fn max_distance(&self, var: usize, slots: &[Span]) -> u64 {
         let (span, origin) = (slots[var].meet(Span::I64), i128::from(self.origin(var)));
         (span.hi - origin).max(origin - span.lo).max(0) as u64
     }

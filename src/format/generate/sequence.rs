@@ -26,24 +26,24 @@ pub(in crate::format) fn numbers_near(
     let format = draft.format;
     let (of, lists) = (&format.vars[var], draft.lists(var)?);
     let (sorted, distinct) = (of.sorted.is_some(), of.distinct.is_some());
-    let mut limits = draft.limits(var);
+    let mut allowed = draft.allowed(var);
     let mut entries: Vec<Entry> = Vec::new();
     for &(row, length) in &lists {
         let first = entries.len();
         let mut used = HashSet::new();
         // Where ranges differ from place to place, values cannot be reordered afterwards.
-        let fixed_order = limits.varies;
+        let fixed_order = allowed.varies;
         for at in 0..length {
             in_time()?;
             let place = Place::in_list(row, at);
-            let mut span = limits.span(&draft.values, place);
+            let mut span = allowed.span(&draft.values, place);
             if let Some(previous) = entries[first..].last().filter(|_| sorted && fixed_order) {
                 span.lo = span.lo.max(previous.value + i128::from(distinct));
             }
             if span.is_empty() {
                 return None;
             }
-            let mut value = i128::from(limits.nearest(span, target(place, span))?);
+            let mut value = i128::from(allowed.nearest(span, target(place, span))?);
             if distinct && fixed_order {
                 let around = (0..64).flat_map(|step| [value + step, value - step, span.hi - step]);
                 value = around

@@ -7,7 +7,7 @@ use super::numbers::Numbers;
 use crate::format::case::Case;
 use crate::format::choices::Choices;
 use crate::format::expr::Expr;
-use crate::format::model::{Comparison, Format, Kind, Var};
+use crate::format::model::{Condition, Format, Kind, Var};
 use crate::format::pack::Pack;
 
 #[derive(Debug, Clone)]
@@ -21,11 +21,11 @@ pub struct Shape {
 impl Format {
     /// Whether it is a single integer that no other variable bounds from above.
     fn is_free_integer(&self, var: usize) -> bool {
-        let under_another = |comparison: &Comparison| {
-            comparison.left == Expr::Slot(var)
-                && comparison.right.slots().iter().any(|slot| *slot < self.vars.len())
+        let under_another = |condition: &Condition| {
+            condition.left == Expr::Slot(var)
+                && condition.right.slots().iter().any(|slot| *slot < self.vars.len())
         };
-        self.is_integer(var) && !self.comparisons.iter().any(under_another)
+        self.is_integer(var) && !self.conditions.iter().any(under_another)
     }
 
     /// All have the greatest lengths. The first has every free integer at its bound too, and

@@ -3,11 +3,11 @@
 use super::expression::{Parsed, Parser};
 use super::lexer::Token;
 use crate::format::expr::{Expr, Op, Relation};
-use crate::format::model::{Format, Kind, Source};
+use crate::format::model::{Format, Kind, Reason};
 use crate::text::Diagnostic;
 
 /// The most comparisons that all constraints may come to.
-const MAX_COMPARISONS: usize = 1000;
+const MAX_CONDITIONS: usize = 1000;
 
 /// Adds the constraint to the format, and returns its warnings.
 pub fn add_constraint(format: &mut Format, text: &str) -> Parsed<Vec<Diagnostic>> {
@@ -134,12 +134,12 @@ fn add(
         return Ok(());
     }
     parser.check_alignment(&slots, span.clone())?;
-    if parser.format.comparisons.len() >= MAX_COMPARISONS {
+    if parser.format.conditions.len() >= MAX_CONDITIONS {
         return Err(Diagnostic::new(
-            format!("there are more than {MAX_COMPARISONS} comparisons"),
+            format!("there are more than {MAX_CONDITIONS} comparisons"),
             span,
         ));
     }
-    parser.format.require(left.clone(), relation, right.clone(), Source::Constraint(index));
+    parser.format.require(left.clone(), relation, right.clone(), Reason::Constraint(index));
     Ok(())
 }

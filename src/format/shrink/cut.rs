@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::graph::without_vertices;
-use super::{Patience, Shrinker};
+use super::{MissLimits, Shrinker};
 use crate::format::case::{Case, Value};
 use crate::format::expr::{Expr, Relation};
 use crate::format::model::{Format, Kind};
@@ -48,11 +48,11 @@ impl Format {
     fn points_into(&self, var: usize, length: usize) -> bool {
         let own_index = self.vars[var].count().is_some_and(|count| count.uses(length) > 0);
         !self.vars[var].is_length
-            && self.comparisons.iter().any(|comparison| {
-                let bound = &comparison.right;
-                comparison.left == Expr::Slot(var)
-                    && matches!(comparison.relation, Relation::AtMost | Relation::Below)
-                    && self.is_per_test(comparison)
+            && self.conditions.iter().any(|condition| {
+                let bound = &condition.right;
+                condition.left == Expr::Slot(var)
+                    && matches!(condition.relation, Relation::AtMost | Relation::Below)
+                    && self.is_per_test(condition)
                     && (bound.uses(length) > 0
                         || (own_index && bound.uses(self.index_slot()) > 0)
                         || matches!(bound, Expr::Slot(next) if (var + 1..self.vars.len()).contains(next) && self.points_into(*next, length)))
@@ -174,7 +174,7 @@ fn renumber(value: &mut Value, gone: &Range<usize>, own_extent: Option<usize>) {
 }
 
 impl Shrinker<'_> {
-    pub(super) fn cut_chunks(&mut self, test: usize, patience: Patience) {
+    pub(super) fn cut_chunks(&mut self, test: usize, limits: MissLimits) {
         let format = self.format;
         for axis in format.axes(&self.best[test], self.affordable(64)) {
             let least = format.domains[axis.var].lo.max(0) as usize;
@@ -186,7 +186,7 @@ impl Shrinker<'_> {
                             format.cut(case, axis, start..start + count, how)
                         })
                 };
-                self.by_chunks(patience, |s| axis.extent(&s.best[test]), remove);
+                self.by_chunks(limits, |s| axis.extent(&s.best[test]), remove);
             }
         }
     }

@@ -55,15 +55,16 @@ impl Shrinker<'_> {
     pub(super) fn simplify_runs(&mut self, test: usize) {
         for var in 0..self.format.vars.len() {
             let spots = self.format.spots(&self.best[test], var);
-            let (mut runs, mut patience) =
+            let (mut runs, mut misses_left) =
                 (VecDeque::from([&spots[..]]), self.affordable(400).max(48));
-            while let Some(run) = runs.pop_front().filter(|_| patience > 0 && !self.is_stopped()) {
+            while let Some(run) = runs.pop_front().filter(|_| misses_left > 0 && !self.is_stopped())
+            {
                 if run.iter().any(|spot| self.distance(test, *spot) > 0)
                     && !self.map(test, run, |_, _| 0)
                 {
                     let (left, right) = run.split_at(run.len() / 2);
                     runs.extend([left, right].into_iter().filter(|_| run.len() > 1));
-                    patience -= 1;
+                    misses_left -= 1;
                 }
             }
         }

@@ -71,7 +71,7 @@ const PASSES: [Pass; 10] = [
     Pass {
         name: "cut long runs",
         stage: Stage::Coarse,
-        run: |s| s.each_test(|s, test| s.cut_chunks(test, Patience::BRIEF)),
+        run: |s| s.each_test(|s, test| s.cut_chunks(test, MissLimits::BRIEF)),
     },
     Pass {
         name: "simplify runs",
@@ -87,7 +87,7 @@ const PASSES: [Pass; 10] = [
     Pass {
         name: "cut every run",
         stage: Stage::Fine,
-        run: |s| s.each_test(|s, test| s.cut_chunks(test, Patience::of(s.affordable(1000)))),
+        run: |s| s.each_test(|s, test| s.cut_chunks(test, MissLimits::of(s.affordable(1000)))),
     },
     Pass {
         name: "lower each value",
@@ -145,19 +145,19 @@ pub fn shrink(
 
 /// When removing runs gives up.
 #[derive(Clone, Copy)]
-struct Patience {
+struct MissLimits {
     /// Misses with one length of run.
     places: usize,
     /// Lengths in a row that removed nothing.
     lengths: usize,
 }
 
-impl Patience {
+impl MissLimits {
     /// So that a dimension which will not shrink does not keep a large input large for long.
-    const BRIEF: Patience = Patience { places: 4, lengths: 3 };
+    const BRIEF: MissLimits = MissLimits { places: 4, lengths: 3 };
 
-    fn of(places: usize) -> Patience {
-        Patience { places, lengths: usize::MAX }
+    fn of(places: usize) -> MissLimits {
+        MissLimits { places, lengths: usize::MAX }
     }
 }
 
@@ -308,14 +308,14 @@ impl Shrinker<'_> {
     /// Removes runs of ever shorter length. `remove` says whether it worked, and `extent` what is left.
     fn by_chunks(
         &mut self,
-        patience: Patience,
+        limits: MissLimits,
         extent: impl Fn(&Self) -> usize,
         remove: impl Fn(&mut Self, usize, usize) -> bool,
     ) {
         let (mut size, mut fruitless) = (extent(self), 0);
-        while size > 0 && fruitless < patience.lengths && !self.is_stopped() {
+        while size > 0 && fruitless < limits.lengths && !self.is_stopped() {
             let (mut start, mut misses, before) = (0, 0, self.steps);
-            while start < extent(self) && misses < patience.places && !self.is_stopped() {
+            while start < extent(self) && misses < limits.places && !self.is_stopped() {
                 if !remove(self, start, size.min(extent(self) - start)) {
                     (start, misses) = (start + size, misses + 1);
                 }
@@ -330,6 +330,6 @@ impl Shrinker<'_> {
             let kept = [&s.best[..start], &s.best[start + count..]].concat();
             s.offer(kept) == Some(true)
         };
-        self.by_chunks(Patience::of(self.affordable(128)), |s| s.best.len(), remove);
+        self.by_chunks(MissLimits::of(self.affordable(128)), |s| s.best.len(), remove);
     }
 }
