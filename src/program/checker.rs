@@ -16,7 +16,7 @@ use super::{Exit, Limits, Program, ProgramError, Request, Run, Runner, Start, Ve
 use crate::text::escape;
 
 const LIMITS: Limits = Limits::new(Duration::from_secs(10), 2 << 30);
-const KATTIS_ACCEPTS: i32 = 42;
+pub(super) const KATTIS_ACCEPTS: i32 = 42;
 const KATTIS_REJECTS: i32 = 43;
 const TESTLIB_POINTS: i32 = 7;
 /// testlib's `_pc(n)` exits with `n`, or with 50 more where it is built for TESTSYS.
@@ -111,8 +111,8 @@ impl Validator {
         input: &[u8],
         start: Start,
     ) -> Result<Option<String>, ProgramError> {
-        let run =
-            runner.run(&self.program, &Request { input, seed: None, limits: LIMITS, start })?;
+        let request = Request { input, seed: None, limits: LIMITS, start };
+        let run = runner.run_with(&self.program, &[], &request)?;
         let ending = Ending::of(run, runner)?;
         let hint = match (self.style, ending.status) {
             (Style::Testlib, Some(0)) | (Style::Kattis, Some(KATTIS_ACCEPTS)) => return Ok(None),

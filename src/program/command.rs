@@ -4,6 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use rustix::process::{Resource, getrlimit};
 use tempfile::TempDir;
@@ -86,6 +87,8 @@ pub(super) struct Recipe {
     pub folder: Option<PathBuf>,
     pub forking: Option<Forking>,
     pub sources: Sources,
+    /// Set for all runners, once a run in a reused interpreter has differed from a fork.
+    pub never_reuse: Arc<AtomicBool>,
     pub sanitized: bool,
     /// What its runtime may hold on top of the memory limit.
     pub extra_memory: u64,

@@ -6,6 +6,7 @@ public class Solver {
     public static void main(String[] words) {
         if (words[0].equals("recurse")) System.out.println(depth(new Scanner(System.in).nextInt()));
         if (words[0].equals("throw")) throw new IllegalStateException("on purpose");
+        if (words[0].equals("thread")) new Thread(null, () -> depth(-1), "", 1 << 20).start();
         if (words[0].equals("hog")) new Thread(() -> {
             List<long[]> blocks = new ArrayList<>();
             while (true) blocks.add(new long[1 << 17]);

@@ -9,6 +9,7 @@ fn main() {
     match std::env::args().nth(1).unwrap().as_str() {
         "recurse" => println!("{}", depth(input.trim().parse().unwrap())),
         "hog" => drop(black_box(vec![1u8; 1 << 50])),
+        "thread" => drop(std::thread::spawn(|| panic!("on purpose")).join()),
         _ => panic!("on purpose"),
     }
 }

@@ -28,7 +28,7 @@ fn a_descendant_in_its_own_session_is_ended_with_the_run() {
     ];
     let mut runner = runner();
     for (spec, limits, verdict) in cases {
-        for start in STARTS {
+        for start in ALL_STARTS {
             let run = runner.run(&program(spec), &request("", limits, start)).unwrap();
             assert!(!is_running(text(&run)), "{spec}");
             assert_eq!(run.fault.map(|fault| fault.verdict), verdict);

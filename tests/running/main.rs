@@ -1,4 +1,4 @@
-//! Real programs, compiled and run, on both ways of starting.
+//! Real programs, compiled and run, on every way of starting.
 
 mod building;
 mod cleanup;
@@ -8,6 +8,8 @@ mod environment;
 mod judges;
 mod languages;
 mod precompiled;
+mod reusing;
+mod shortages;
 mod verdicts;
 
 use std::fs;
@@ -22,6 +24,7 @@ use tempfile::TempDir;
 
 const HELPER: &str = env!("CARGO_BIN_EXE_counterplay");
 const STARTS: [Start; 2] = [Start::Fork, Start::Cold];
+const ALL_STARTS: [Start; 3] = [Start::Reuse, Start::Fork, Start::Cold];
 const MB: u64 = 1 << 20;
 const ROOMY: Limits = Limits::new(Duration::from_secs(20), 256 * MB);
 const BRIEF: Limits = Limits { time: Duration::from_millis(100), ..ROOMY };

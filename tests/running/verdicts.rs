@@ -3,6 +3,8 @@
 use counterplay::internal::program::Verdict::{MLE, OLE, RE, TLE};
 use counterplay::internal::program::{Request, Start};
 
+use std::time::Instant;
+
 use crate::*;
 
 fn mode(mode: &str) -> Program {
@@ -170,4 +172,106 @@ fn neither_ignoring_the_input_nor_writing_first_deadlocks() {
 fn no_run_sees_the_files_of_another() {
     prints(&mode("litter"), "", "0");
     assert!(!programs().join("litter").exists());
+}
+
+#[test]
+fn an_oversized_file_is_ole_also_where_the_runtime_survives_the_signal() {
+    let write = "open('big', 'wb').write(bytes(2 << 20))";
+    let project = Project::new(&[
+        ("raises.py", write),
+        ("swallows.py", &format!("try: {write}\nexcept OSError: pass")),
+        ("a.js", "require('fs').writeFileSync('big', Buffer.alloc(2 << 20))"),
+    ]);
+    // A command runs in the user's folder, where only its message can tell.
+    for spec in ["raises.py", "swallows.py", "python3 raises.py", "node a.js"] {
+        fails(&project.build(spec).unwrap(), Limits { output: MB, ..ROOMY }, OLE, "1 MB to a file");
+    }
+}
+
+#[test]
+fn an_uncaught_exception_in_a_thread_is_reported_beside_status_zero() {
+    let threading = "import sys, threading\nsys.stderr.write('no newline')
+def down(n): return up(n) if n else 1 // n
+def up(n): return down(n - 1)
+threading.Thread(target=down, args=[400]).start()";
+    let low_level = "import _thread, time
+started = _thread.allocate_lock()
+started.acquire()
+_thread.start_new_thread(lambda: started.release() or 1 // 0, ())
+started.acquire()
+while _thread._count(): time.sleep(0.001)";
+    let project = Project::new(&[("high.py", threading), ("low.py", low_level)]);
+    for (program, words) in [
+        (project.build("high.py").unwrap(), "ZeroDivisionError"),
+        (project.build("low.py").unwrap(), "ZeroDivisionError"),
+        (project.build("pypy3 high.py").unwrap(), "ZeroDivisionError"),
+        (program("any-name.java thread"), "StackOverflowError"),
+        (program("modes.rs thread"), "on purpose"),
+    ] {
+        for start in ALL_STARTS {
+            let run = runner().run(&program, &request("", ROOMY, start)).unwrap();
+            let context = format!("{} {start:?}: {}", program.name(), run.stderr);
+            assert!(run.thread_crashed && run.stderr.contains(words), "{context}");
+            assert_eq!(run.fault, None);
+        }
+    }
+}
+
+#[test]
+fn an_exception_that_a_program_catches_and_prints_is_no_crash() {
+    let source = "import sys, traceback
+print('Exception in thread 1 of the story', file=sys.stderr)
+print('was caught', file=sys.stderr)
+try: 1 // 0
+except ZeroDivisionError: traceback.print_exc()";
+    let project = Project::new(&[("a.py", source)]);
+    for run in prints(&project.build("a.py").unwrap(), "", "") {
+        assert!(!run.thread_crashed && run.stderr.contains("Traceback"));
+    }
+}
+
+/// Prints its folder, and then loops where its input is not empty.
+const LOOPS_ON_INPUT: &str =
+    "import os, sys\nprint(os.getcwd(), flush=True)\nn = len(sys.stdin.read())\nwhile n: pass";
+
+#[test]
+fn a_run_that_is_stopped_leaves_its_warm_process_for_the_next() {
+    let project = Project::new(&[("a.py", LOOPS_ON_INPUT)]);
+    let program = project.build("a.py").unwrap();
+    for start in [Start::Reuse, Start::Fork] {
+        let mut runner = runner();
+        let stopped = runner.run(&program, &request("loop", BRIEF, start)).unwrap();
+        let next = runner.run(&program, &request("", ROOMY, start)).unwrap();
+        assert_eq!((stopped.fault.as_ref().unwrap().verdict, stopped.start), (TLE, Start::Fork));
+        // Each warm process has a scratch folder of its own.
+        assert_eq!((text(&next), &next.fault), (text(&stopped), &None));
+    }
+}
+
+#[test]
+fn a_deadline_ends_a_run_and_the_runner_works_again_without_it() {
+    let project = Project::new(&[("a.py", LOOPS_ON_INPUT)]);
+    let program = project.build("a.py").unwrap();
+    let endless = Limits { time: Duration::from_secs(1000), ..ROOMY };
+    for start in ALL_STARTS {
+        let mut runner = runner();
+        // The first deadline passes while the program loads, and the second while it runs.
+        for wait in [1, 100] {
+            runner.set_deadline(Some(Instant::now() + Duration::from_millis(wait)));
+            for input in ["loop", ""] {
+                let result = runner.run(&program, &request(input, endless, start));
+                assert_eq!(result.err(), Some(ProgramError::OutOfTime));
+            }
+            runner.set_deadline(None);
+            let run = runner.run(&program, &request("", endless, start)).unwrap();
+            assert_eq!((run.fault, run.start), (None, start));
+        }
+    }
+}
+
+#[test]
+fn wall_time_counts_sleep_and_cpu_time_does_not() {
+    for run in prints(&mode("nap"), "", "awake\n") {
+        assert!(run.wall >= Duration::from_millis(100) && run.cpu < run.wall, "{run:?}");
+    }
 }

@@ -44,6 +44,8 @@ pub struct Job<'a> {
     pub limits: Limits,
     /// The fastest way that is allowed.
     pub start: Start,
+    /// An exit status beside 0 that is no failure of this program.
+    pub passing_status: i32,
     /// When to give up with [`ProgramError::OutOfTime`].
     pub deadline: Option<Instant>,
 }

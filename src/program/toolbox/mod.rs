@@ -107,6 +107,7 @@ impl Toolbox {
             folder: None,
             forking: None,
             sources: Sources::default(),
+            never_reuse: Arc::default(),
             sanitized: false,
             extra_memory: 0,
             _cache: None,

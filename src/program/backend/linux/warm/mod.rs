@@ -1,5 +1,7 @@
-//! The fast start: a program is loaded once, and each run is a fork of it.
+//! The fast start: a program is loaded once, and each run is a fork of it. A Python script may also
+//! run many times in one fork, which is `reuse`.
 
+mod reuse;
 mod server;
 
 use std::path::Path;
@@ -33,6 +35,7 @@ struct Entry {
     output: u64,
     /// `None` marks a program that has to start cold.
     server: Option<Server>,
+    policy: reuse::Policy,
 }
 
 impl Entry {
@@ -43,6 +46,7 @@ impl Entry {
             memory: job.limits.memory,
             output: job.limits.output,
             server,
+            policy: reuse::Policy::default(),
         }
     }
 
@@ -79,7 +83,7 @@ impl Pool {
             self.keep(entry);
             return Ok(None);
         };
-        let result = or_cold(server.fork(&command, job, streams));
+        let result = or_cold(entry.policy.run(server, &command, job, streams));
         let trusted = matches!(&result, Ok(Some(usage)) if !server.may_hide_mle(usage, job));
         if matches!(result, Ok(None)) {
             entry.server = None;

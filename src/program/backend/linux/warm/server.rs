@@ -5,6 +5,11 @@
 //! forks, waits, and answers with the child's wait status, microseconds of CPU time, peak
 //! kilobytes, and whether the child left processes behind. Each number is 64 bits in the machine's
 //! order.
+//!
+//! `server.py` is first sent its other modules, and knows two more messages. A command line after
+//! `+` is for the interpreter that is reused, which is a child that the first such line starts. It
+//! answers for itself, with [`REUSED`] as the last number, until it fails or is sent `-`. Then the
+//! server answers as for any child.
 
 use std::ffi::OsString;
 use std::io;
@@ -18,10 +23,22 @@ use crate::program::backend::linux::watch::{TICK, Watch, add_account};
 use crate::program::backend::linux::{Channel, Ended, ProcessTree, Received};
 use crate::program::backend::streams::Streams;
 use crate::program::backend::{Job, Start, Usage};
-use crate::program::{ProgramError, interrupt};
+use crate::program::{Limits, ProgramError, interrupt};
 
 pub const C_SERVER: &str = include_str!("server.c");
-const PYTHON_SERVER: &str = include_str!("server.py");
+const PYTHON_SERVER: &str = include_str!("python/server.py");
+const PYTHON_MODULES: [&str; 4] = [
+    include_str!("python/sources.py"),
+    include_str!("python/lifetime.py"),
+    include_str!("python/restore.py"),
+    include_str!("python/reuse.py"),
+];
+
+const REUSE: u8 = b'+';
+const RETIRE: u8 = b'-';
+/// The last number of an answer. With any other, the child left processes behind.
+const ENDED: u64 = 0;
+const REUSED: u64 = 2;
 
 /// A longer command line would not fit the servers' buffers.
 const LONGEST_COMMAND: usize = 16 << 10;
@@ -30,13 +47,13 @@ const LOADING_LIMIT: Duration = Duration::from_secs(30);
 /// How long to wait for a killed child. After that the server is dropped, which also ends it.
 const STOPPING_LIMIT: Duration = Duration::from_millis(200);
 
-/// A command line, as it is sent.
+/// A command line, after the mark that asks for reuse.
 pub struct Command(Vec<u8>);
 
 impl Command {
     /// `None` where it is too long.
     pub fn new(words: &[OsString]) -> Option<Command> {
-        let mut bytes = Vec::new();
+        let mut bytes = vec![REUSE];
         for word in words {
             bytes.extend_from_slice(word.as_encoded_bytes());
             bytes.push(0);
@@ -54,6 +71,20 @@ pub struct Server {
     loaded_memory: u64,
     /// Whether something of the last run may still be running.
     busy: bool,
+    is_python: bool,
+    /// The child that is being reused, while there is one.
+    interpreter: Option<Interpreter>,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+struct Interpreter {
+    runs: u32,
+    cpu: Duration,
+}
+
+enum Answer {
+    Ended(Ended),
+    Reused(Ended),
 }
 
 impl Server {
@@ -76,13 +107,27 @@ impl Server {
         let [input, output, errors] = streams.files();
         let pid = helper.start(launch, &[input, output, errors, theirs.as_fd()])?;
         drop(theirs);
+        let is_python = matches!(forking, Forking::Python(_));
+        if is_python {
+            for module in PYTHON_MODULES {
+                channel.send(module.as_bytes(), &[])?;
+            }
+        }
         let started = Instant::now();
         while started.elapsed() < LOADING_LIMIT {
             match numbers(&channel)? {
                 Some([own]) if own == pid as u64 => {
                     let tree = ProcessTree::new(pid);
                     let loaded_memory = tree.root_memory()?;
-                    return Ok(Server { helper, channel, tree, loaded_memory, busy: false });
+                    return Ok(Server {
+                        helper,
+                        channel,
+                        tree,
+                        loaded_memory,
+                        busy: false,
+                        is_python,
+                        interpreter: None,
+                    });
                 }
                 // Behind a wrapper, the server would not be the one to adopt orphans.
                 Some(_) => break,
@@ -90,6 +135,19 @@ impl Server {
             }
         }
         Err(io::Error::other("the program did not become a warm process").into())
+    }
+
+    pub fn is_python(&self) -> bool {
+        self.is_python
+    }
+
+    pub fn loaded_memory(&self) -> u64 {
+        self.loaded_memory
+    }
+
+    /// How many runs the present interpreter has made.
+    pub fn reused_runs(&self) -> u32 {
+        self.interpreter.map_or(0, |interpreter| interpreter.runs)
     }
 
     pub fn is_idle(&self) -> bool {
@@ -109,17 +167,79 @@ impl Server {
         job: &Job,
         streams: &Streams,
     ) -> Result<Usage, ProgramError> {
+        self.retire_interpreter()?;
         streams.load(job.input)?;
         let watch = Watch::new(streams, job.limits, job.deadline);
+        self.channel.send(&command.0[1..], &[])?;
+        let result = watch.until_end(&mut self.tree, || match answer(&self.channel)? {
+            Some(Answer::Ended(ended)) => Ok(Some(ended)),
+            Some(Answer::Reused(_)) => Err(io::Error::other("the warm process is out of step")),
+            None => Ok(None),
+        });
+        Ok(Usage { start: Start::Fork, ..self.finish(result)? })
+    }
+
+    /// Runs the script in the reused interpreter, for a CPU time of `time` at most. Gives `None`
+    /// where the interpreter exited instead.
+    pub fn reuse(
+        &mut self,
+        command: &Command,
+        job: &Job,
+        time: Duration,
+        streams: &Streams,
+    ) -> Result<Option<Usage>, ProgramError> {
+        let before = self.interpreter.take().unwrap_or_default();
+        streams.load(job.input)?;
+        let mut watch = Watch::new(streams, Limits { time, ..job.limits }, job.deadline);
+        watch.earlier_cpu = before.cpu;
         self.channel.send(&command.0, &[])?;
-        let mut result = watch.until_end(&mut self.tree, || ended(&self.channel));
-        match &mut result {
-            Ok(usage) if usage.stopped.is_none() => {}
-            Ok(usage) => self.stop().into_iter().for_each(|ended| add_account(usage, ended)),
-            Err(ProgramError::OutOfTime) => _ = self.stop(),
-            Err(_) => self.busy = true,
+        let result = watch.until_end(&mut self.tree, || {
+            Ok(answer(&self.channel)?.map(|answer| match answer {
+                Answer::Ended(ended) => ended,
+                Answer::Reused(ended) => {
+                    let cpu = before.cpu + ended.cpu;
+                    self.interpreter = Some(Interpreter { runs: before.runs + 1, cpu });
+                    ended
+                }
+            }))
+        });
+        let exited = self.interpreter.is_none();
+        let own_cpu = result.as_ref().map_or(Duration::ZERO, |usage| usage.cpu);
+        let usage = Usage { start: Start::Reuse, cpu: own_cpu, ..self.finish(result)? };
+        Ok(if exited && usage.stopped.is_none() { None } else { Some(usage) })
+    }
+
+    pub fn retire_interpreter(&mut self) -> Result<(), ProgramError> {
+        if self.interpreter.take().is_some() {
+            self.channel.send(&[RETIRE], &[])?;
+            self.busy = true;
+            while answer(&self.channel)?.is_none() {
+                interrupt::check()?;
+                // A process that does not leave when asked is killed.
+                self.tree.kill_children()?;
+            }
+            self.busy = false;
         }
-        let mut usage = Usage { start: Start::Fork, ..result? };
+        Ok(())
+    }
+
+    /// Stops the run if it has not ended, and tidies up after it.
+    fn finish(&mut self, result: Result<Usage, ProgramError>) -> Result<Usage, ProgramError> {
+        let mut usage = match result {
+            Ok(usage) => usage,
+            Err(error) => {
+                self.busy = true;
+                if error == ProgramError::OutOfTime && self.stop().is_some() {
+                    self.helper.clear_scratch(&mut Usage::default())?;
+                }
+                return Err(error);
+            }
+        };
+        if usage.stopped.is_some()
+            && let Some(ended) = self.stop()
+        {
+            add_account(&mut usage, ended);
+        }
         if self.is_idle() {
             self.helper.clear_scratch(&mut usage)?;
         }
@@ -132,7 +252,7 @@ impl Server {
         let started = Instant::now();
         while started.elapsed() < STOPPING_LIMIT {
             self.tree.kill_children().ok()?;
-            if let Some(ended) = ended(&self.channel).ok()? {
+            if let Some(Answer::Ended(ended)) = answer(&self.channel).ok()? {
                 self.busy = false;
                 return Some(ended);
             }
@@ -141,16 +261,15 @@ impl Server {
     }
 }
 
-/// The account of a child, if it comes within a tick.
-fn ended(channel: &Channel) -> io::Result<Option<Ended>> {
-    match numbers(channel)? {
-        None => Ok(None),
-        Some([status, microseconds, kilobytes, 0]) => Ok(Some(Ended {
-            status: status as i32,
-            cpu: Duration::from_micros(microseconds),
-            peak_memory: kilobytes * 1024,
-        })),
-        Some(_) => Err(io::Error::other("only a cold start accounts for orphans")),
+/// The account of a run, if it comes within a tick.
+fn answer(channel: &Channel) -> io::Result<Option<Answer>> {
+    let Some([status, microseconds, kilobytes, kind]) = numbers(channel)? else { return Ok(None) };
+    let cpu = Duration::from_micros(microseconds);
+    let ended = Ended { status: status as i32, cpu, peak_memory: kilobytes * 1024 };
+    match kind {
+        ENDED => Ok(Some(Answer::Ended(ended))),
+        REUSED => Ok(Some(Answer::Reused(ended))),
+        _ => Err(io::Error::other("only a cold start accounts for orphans")),
     }
 }
 

@@ -1,0 +1,117 @@
+//! When a run is made in a reused interpreter, and when it is made again by a fork.
+
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use super::server::{Command, Server};
+use crate::program::ProgramError;
+use crate::program::backend::streams::Streams;
+use crate::program::backend::{Job, Start, Stopped, Usage};
+
+/// A fork adds a millisecond or two, which does not matter to a run that is longer than this. So a
+/// reused run is given up here, and little is lost in making it again.
+const LONG_RUN: Duration = Duration::from_millis(25);
+/// Under a short time limit it is given up sooner, at this fraction of the limit.
+const LIMIT_DIVISOR: u32 = 4;
+/// A reused run that was given up is at fault where a fork takes this many times less CPU time.
+const SUSPECT_SLOWDOWN: u32 = 4;
+
+/// The runs between two checks double from the first number to the second. A check costs about as
+/// much as 50 reused runs.
+const FIRST_CHECK_INTERVAL: u32 = 2;
+const LAST_CHECK_INTERVAL: u32 = 2048;
+
+/// An interpreter's peak memory is that of all its runs, so it is retired once it has grown by this
+/// many bytes.
+const MOST_GROWTH: u64 = 32 << 20;
+
+#[derive(Debug)]
+pub struct Policy {
+    check_interval: u32,
+    unchecked_runs: u32,
+    /// The last run was long or failed. The next is likely to be the same, and so to end as a fork.
+    fork_next: bool,
+}
+
+impl Default for Policy {
+    fn default() -> Policy {
+        Policy { check_interval: FIRST_CHECK_INTERVAL, unchecked_runs: 0, fork_next: false }
+    }
+}
+
+impl Policy {
+    pub fn run(
+        &mut self,
+        server: &mut Server,
+        command: &Command,
+        job: &Job,
+        streams: &Streams,
+    ) -> Result<Usage, ProgramError> {
+        let never_reuse = &job.program.0.never_reuse;
+        let allowed = job.start == Start::Reuse && !never_reuse.load(Ordering::Relaxed);
+        if !allowed || self.fork_next || !server.is_python() {
+            return self.fork(server, command, job, streams);
+        }
+
+        let time = LONG_RUN.min(job.limits.time / LIMIT_DIVISOR);
+        let reused = server.reuse(command, job, time, streams)?;
+        let (forked, differs) = match reused {
+            Some(reused) if passed(&reused, job, streams)? => {
+                self.unchecked_runs += 1;
+                // An interpreter's first run has no earlier one to be affected by.
+                if self.unchecked_runs < self.check_interval || server.reused_runs() == 1 {
+                    if reused.peak_memory > server.loaded_memory() + MOST_GROWTH {
+                        server.retire_interpreter()?;
+                    }
+                    return Ok(reused);
+                }
+                self.unchecked_runs = 0;
+                self.check_interval = LAST_CHECK_INTERVAL.min(2 * self.check_interval);
+                let output = streams.output.head(u64::MAX)?;
+                let forked = self.fork(server, command, job, streams)?;
+                let same =
+                    forked.status == reused.status && output == streams.output.head(u64::MAX)?;
+                (forked, !same)
+            }
+            failed => {
+                let forked = self.fork(server, command, job, streams)?;
+                let only_long = failed.is_some_and(|reused| {
+                    reused.stopped == Some(Stopped::OverLimit)
+                        && reused.cpu < forked.cpu * SUSPECT_SLOWDOWN
+                });
+                (forked, !only_long && passed(&forked, job, streams)?)
+            }
+        };
+        if differs {
+            never_reuse.store(true, Ordering::Relaxed);
+        }
+        Ok(forked)
+    }
+
+    fn fork(
+        &mut self,
+        server: &mut Server,
+        command: &Command,
+        job: &Job,
+        streams: &Streams,
+    ) -> Result<Usage, ProgramError> {
+        let usage = server.fork(command, job, streams)?;
+        self.fork_next = usage.cpu > LONG_RUN || !ended_well(&usage, job);
+        Ok(usage)
+    }
+}
+
+fn ended_well(usage: &Usage, job: &Job) -> bool {
+    usage.stopped.is_none()
+        && usage.status.code().is_some_and(|code| code == 0 || code == job.passing_status)
+}
+
+/// Whether the run ended well, within every limit.
+fn passed(usage: &Usage, job: &Job, streams: &Streams) -> Result<bool, ProgramError> {
+    let limits = &job.limits;
+    Ok(ended_well(usage, job)
+        && usage.cpu <= limits.time
+        && usage.peak_memory <= limits.memory
+        && usage.largest_file <= limits.output
+        && streams.overflowing(limits.output)?.is_none())
+}
