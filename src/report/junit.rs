@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::finding::{describe, headline};
+use super::junit_xml::to_xml;
 use super::{Run, title};
 use crate::finding::Finding;
 use crate::judge::{Error, Setup};
@@ -71,11 +72,9 @@ pub fn of_run(run: &Run) -> TestSuite {
 }
 
 pub fn write(path: &Path, suites: impl IntoIterator<Item = TestSuite>) -> Result<(), Error> {
-    let mut report = Report::new("counterplay");
-    report.add_test_suites(suites);
     let write = || {
         path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-        std::fs::write(path, report.to_string().map_err(std::io::Error::other)?)
+        std::fs::write(path, to_xml(suites).map_err(std::io::Error::other)?)
     };
     write().map_err(|error| Error::file("write", path, error))
 }

@@ -5,6 +5,7 @@ pub mod explanation;
 pub mod finding;
 pub mod json;
 pub mod junit;
+mod junit_xml;
 pub mod list;
 pub mod out;
 pub mod progress;

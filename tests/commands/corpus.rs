@@ -73,7 +73,7 @@ fn the_test_folders_of_other_tools_replay_as_they_are() {
     assert_eq!(report["finding"]["path"], "data/secret/group/2.in");
     assert_eq!((&report["cases"], &report["skipped"]), (&2.into(), &1.into()));
     assert!(
-        folder.read("report.xml").contains(r#"tests="3" skipped="1" failures="1""#),
+        folder.read("report.xml").contains(r#"tests="3" skipped="1" errors="0" failures="1""#),
         "{}",
         folder.read("report.xml")
     );

@@ -3,6 +3,7 @@
 mod builtins;
 mod corpus;
 mod generators;
+mod junit;
 #[cfg(feature = "rules")]
 mod problem_files;
 mod programs;
