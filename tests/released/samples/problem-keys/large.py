@@ -1,0 +1,2 @@
+held = b"x" * (160 << 20)
+print("Third", int(input()) / 3)

@@ -1,0 +1,1 @@
+print("Third %.1f" % (int(input()) / 3))

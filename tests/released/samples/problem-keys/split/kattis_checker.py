@@ -1,0 +1,7 @@
+import sys
+
+n = int(open(sys.argv[1]).read())
+words = sys.stdin.read().split()
+parts = [int(word) for word in words if word.isdigit()]
+right = len(words) == len(parts) == 2 and min(parts) > 0 and sum(parts) == n
+sys.exit(42 if right else 43)

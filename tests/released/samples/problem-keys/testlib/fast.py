@@ -1,0 +1,1 @@
+print("THIRD %.4f" % (int(input()) / 3))
