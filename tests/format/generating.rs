@@ -1,3 +1,4 @@
+use std::cell::RefCell;
 use std::collections::HashSet;
 
 use arbitrary::Unstructured;
@@ -57,12 +58,21 @@ fn nearly_every_draw_gives_an_input_that_reads_back() {
 
 #[test]
 fn any_bytes_give_a_valid_input_or_none_even_when_they_run_out() {
-    let formats = formats();
-    proptest!(seeded(100), |(bytes in prop::collection::vec(any::<u8>(), 0..60))| {
-        for format in &formats {
-            prop_assert!(draw(format, Scale::Small, &mut Unstructured::new(&bytes)).iter().all(|cases| format.allows(cases)));
-        }
-    });
+    const TRIES: u32 = 100;
+    for (format, (input, _)) in formats().iter().zip(FORMATS) {
+        let drawn = RefCell::new(Vec::new());
+        proptest!(seeded(TRIES), |(bytes in prop::collection::vec(any::<u8>(), 0..60))| {
+            if let Some(cases) = draw(format, Scale::Small, &mut Unstructured::new(&bytes)) {
+                prop_assert!(format.allows(&cases), "{}", show(format, &cases));
+                drawn.borrow_mut().push(show(format, &cases));
+            }
+        });
+        // Giving none every time, or one input every time, would be valid too.
+        let drawn = drawn.into_inner();
+        let different: HashSet<&String> = drawn.iter().collect();
+        assert!(drawn.len() >= TRIES as usize / 2, "{input}: {} inputs", drawn.len());
+        assert!(different.len() >= 10, "{input}: {different:?}");
+    }
 }
 
 #[test]

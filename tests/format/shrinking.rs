@@ -1,3 +1,4 @@
+use std::cell::Cell;
 use std::collections::HashMap;
 
 use counterplay::internal::format::{Aim, Case, Format, Reply, Scale, Seeded, Value, shrink};
@@ -170,17 +171,55 @@ fn a_failure_that_takes_two_tests_keeps_the_least_two() {
     assert_eq!(shrunk(&of(1), start, EFFORT, &stale), "2 / 3 / 1 1 1 / 1 / 1");
 }
 
+/// The first small input that the choices give.
+fn small_input(format: &Format, choices: &mut Seeded) -> Vec<Case> {
+    let mut draws = (0..20).filter_map(|_| {
+        let case = format.generate(&Aim::random(format, Scale::Small, choices), choices)?;
+        format.file_of(vec![case])
+    });
+    draws.next().expect("no draw gave an input")
+}
+
 #[test]
 fn every_step_is_valid_whatever_fails() {
-    let formats = formats();
-    proptest!(seeded(12), |(seed: u64)| {
-        for format in &formats {
-            let choices = &mut Seeded::new(seed, 0, 0);
-            let Some(start) = format.generate(&Aim::random(format, Scale::Small, choices), choices).and_then(|case| format.file_of(vec![case])) else { continue };
-            let hash = |cases: &[Case]| format.render(cases).bytes().fold(seed, |hash, byte| hash.rotate_left(5).wrapping_mul(31) ^ u64::from(byte)) % 7;
+    for (input, constraints) in FORMATS {
+        // Listing the small cases that have a large exact sum takes seconds.
+        let constraints: Vec<String> =
+            constraints.iter().map(|text| text.replace("== 1000", "== 12")).collect();
+        let format = &format(input, &constraints.iter().map(String::as_str).collect::<Vec<_>>());
+        let steps = Cell::new(0);
+        proptest!(seeded(12), |(seed: u64)| {
+            let hash = |cases: &[Case]| {
+                let mix = |hash: u64, byte| hash.rotate_left(5).wrapping_mul(31) ^ u64::from(byte);
+                format.render(cases).bytes().fold(seed, mix) % 7
+            };
+            let start = small_input(format, &mut Seeded::new(seed, 0, 0));
             let target = hash(&start);
-            shrunk(format, start.clone(), 40, &|cases| hash(cases) == target);
-            prop_assert!(format.breed(&start[0], &start[0], choices).iter().all(|child| format.allows_test(child)));
+            let least = shrink(format, start, 40, &mut |cases| {
+                assert!(format.allows(cases), "{input}: {}", show(format, cases));
+                steps.set(steps.get() + 1);
+                if hash(cases) == target { Reply::Fails } else { Reply::Passes }
+            });
+            prop_assert!(format.allows(&least.cases) && hash(&least.cases) == target);
+        });
+        assert!(steps.get() >= 12, "{input}: only {} steps were checked", steps.get());
+    }
+}
+
+#[test]
+fn breeding_gives_new_tests_and_all_are_valid() {
+    for (format, (input, _)) in formats().iter().zip(FORMATS) {
+        let mut new_tests = 0;
+        for index in 0..100 {
+            let choices = &mut Seeded::new(1, 0, index);
+            let first = small_input(format, choices).remove(0);
+            let second = small_input(format, choices).remove(0);
+            if let Some(child) = format.breed(&first, &second, choices) {
+                assert!(format.allows_test(&child), "{input}: {child:?}");
+                new_tests += usize::from(child != first && child != second);
+            }
         }
-    });
+        // Breeding combines numbers and joins trees, and a plain graph is neither.
+        assert!(new_tests > 0 || input.contains("graph("), "{input}: nothing new was bred");
+    }
 }
