@@ -50,24 +50,47 @@ fn every_right_solution_passes_its_sample_and_a_search() {
     }
 }
 
+/// How the slip that a wrong solution names in its first line has to show.
+struct Symptom {
+    flags: &'static [&'static str],
+    verdict: &'static str,
+    /// One of these is on the program's stderr, if any are listed.
+    messages: &'static [&'static str],
+}
+
+fn symptom(slip: &str) -> Symptom {
+    let wrong_answer = Symptom { flags: &[], verdict: "WA", messages: &[] };
+    match slip {
+        // Under the problem's own limit: a shorter one might fail the right solution too.
+        "Too slow" => Symptom { verdict: "TLE", ..wrong_answer },
+        // With no sanitizer, writing past an array may give any verdict at all.
+        "Short array" => Symptom {
+            flags: &["--sanitize"],
+            verdict: "RE",
+            messages: &["buffer-overflow", "out of bounds"],
+        },
+        "Short stack" => Symptom { flags: &[], verdict: "RE", messages: &["RecursionError"] },
+        _ => wrong_answer,
+    }
+}
+
 #[test]
 fn every_wrong_solution_is_caught_for_the_reason_that_it_gives() {
     for example in examples() {
-        for wrong in entries(&example.join("wrong")) {
+        let solutions = entries(&example.join("wrong"));
+        assert!(solutions.len() >= 2, "{example:?}");
+        for wrong in solutions {
             let source = fs::read_to_string(&wrong).unwrap();
             let slip = source.split(':').next().unwrap().trim_start_matches(['/', '#', ' ']);
-            // A short limit only saves waiting for those that hang.
-            let (verdicts, limit): (&[&str], _) = match slip {
-                "Too slow" => (&["TLE"], "200ms"),
-                "Short array" => (&["WA", "RE", "TLE", "MLE"], "200ms"),
-                "Short stack" => (&["RE"], "2s"),
-                _ => (&["WA"], "2s"),
-            };
-            let search = ["--seed", "1", "--cases", "200000", "--no-corpus"];
-            let haste = ["--time-limit", limit, "--shrink-time", "1ms"];
-            let (status, report) = run("stress", &example, &wrong, &[&search[..], &haste].concat());
-            let verdict = report["finding"]["verdict"].as_str().unwrap_or("nothing");
-            assert!(status == 1 && verdicts.contains(&verdict), "{wrong:?}: {verdict}, {status}");
+            let Symptom { flags, verdict, messages } = symptom(slip);
+            let search =
+                ["--seed", "1", "--cases", "200000", "--no-corpus", "--shrink-time", "1ms"];
+            let (status, report) = run("stress", &example, &wrong, &[&search, flags].concat());
+            let finding = &report["finding"];
+            assert_eq!((status, finding["verdict"].as_str()), (1, Some(verdict)), "{wrong:?}");
+            let stderr = finding["stderr"].as_str().unwrap_or_default();
+            let said = messages.iter().any(|message| stderr.contains(message));
+            assert!(said || messages.is_empty(), "{wrong:?}: {stderr}");
         }
     }
 }
