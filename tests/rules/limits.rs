@@ -90,8 +90,8 @@ fn a_top_level_without_end_is_refused() {
 
 /// Sources that make the syntax tree `depth` deep.
 fn deep_sources(depth: usize) -> Vec<String> {
-    let chains = ["1 + ", "-", "not ", "lambda a, b: ", "1 if 1 else ", "1 or "];
-    let suffixes = ["[:]", ".strip()"];
+    let chains = ["1 + ", "-", "not ", "lambda a, b: ", "1 if 1 else ", "1 or ", "0 << "];
+    let suffixes = ["[:]", "[0:1:1]", ".strip()"];
     let expressions = (chains.iter().map(|link| link.repeat(depth / 2) + "1"))
         .chain(suffixes.iter().map(|link| format!("'a'{}", link.repeat(depth / 2))))
         .chain([format!("[1 {}]", "for a, b in [(1, 2)] ".repeat(depth / 2))]);

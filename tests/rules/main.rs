@@ -2,12 +2,14 @@
 #![cfg(feature = "rules")]
 
 mod command;
+mod cpython;
 mod deadline;
 mod games;
 mod language;
 mod limits;
 mod mistakes;
 mod published;
+mod translation;
 
 use std::fs;
 

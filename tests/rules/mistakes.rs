@@ -67,6 +67,8 @@ fn python_that_starlark_lacks_gets_its_replacement() {
         ("return [*[1], 2]", "a + [x]"),
         ("a = b = 0", "one `=`"),
         ("a = [1]\na[0:1] = []", "a[:i] + b + a[j:]"),
+        ("table = {}\ntable[1, 2] = 3", "table[(i, j)]"),
+        ("return hex(255)", "\"%x\" % n"),
         ("if (x := 1): pass", "line of its own"),
         ("for x in []: pass\nelse: pass", "set a flag"),
         ("return 1_000_000", "digits alone"),

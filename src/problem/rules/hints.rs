@@ -2,6 +2,13 @@
 
 pub const STRING_LOOP: &str = "add `.elems()`, as in `for c in s.elems()` or `list(s.elems())`";
 pub const FLOAT: &str = "`/` and `1e9` give floats: write `//`, `pow(10, 9)` and `isqrt(n)`";
+pub const PAIR_KEY: &str = "put the pair in brackets, as in `table[(i, j)]`";
+const NO_NUMBER: &str = "a boolean is not a number here: write `int(condition)`";
+const NO_WIDTH: &str = "a format takes no width, precision or name of a field: write `%d`, `%f` \
+                        or `{}`, and pad with `\"0\" * (width - len(s)) + s`";
+/// The system gives the same error for both.
+pub const NO_THREAD: &str = "there is no room for a thread: the processes (see `ulimit -u`) or \
+                             the memory (see `ulimit -v`) ran out";
 pub const NO_MOVES: (&str, &str) = (
     "the rules do not define `moves`",
     "add `def moves(state):`, which returns a list of the next positions",
@@ -24,8 +31,25 @@ const FIXES: &[(&[&str], &str)] = &[
     (&["not supported", "`tuple`", "`list`"], "convert one side with `tuple(a)` or `list(t)`"),
     (&["`+`", "`tuple`", "`int`"], "a tuple of one item needs a comma: `(x,)`"),
     (&["`+`", "`string`", "`int`"], "convert the number with `str(n)`"),
-    (&["not supported", "`bool`"], "a boolean is not a number here: write `int(condition)`"),
-    (&["expected `int`, actual `bool`"], "a boolean is not a number here: write `int(condition)`"),
+    (&["not supported", "`bool`"], NO_NUMBER),
+    (&["int`", "`bool (repr"], NO_NUMBER),
+    (&["`numbers`", "True"], NO_NUMBER),
+    (&["`numbers`", "False"], NO_NUMBER),
+    (&["expected `bool`"], "write `True` or `False`, or `bool(x)`"),
+    (&["Expected `int`", "`NoneType"], "give a number; in a slice, leave the bound out"),
+    (
+        &["Error unpacking", "int"],
+        "the number is too large: `range` and `scored` take 64 bits, and a method takes 32",
+    ),
+    (&["Cannot parse", "as an integer"], "take spaces and `_` out first, as in `int(s.strip())`"),
+    (&["is not a valid number"], "take spaces and `_` out first, as in `float(s.strip())`"),
+    (&["`[,]`"], PAIR_KEY),
+    (&["`compare`", "`set` and `set`"], "write `a.issubset(b)` or `a.issuperset(b)`"),
+    (&["Unsupported format character"], NO_WIDTH),
+    (&["Key `:"], NO_WIDTH),
+    (&["inside replacement field"], NO_WIDTH),
+    (&["Replace final argument"], "leave the count out to replace them all"),
+    (&["`NoneType`", "`call"], "leave `key` out, or pass a function"),
     (
         &["`parts`"],
         "your own functions get one part, never `parts(…)`: ask `grundy(part)` of each, and xor them",
@@ -35,6 +59,12 @@ const FIXES: &[(&[&str], &str)] = &[
     (&["`tuple` has no attribute"], "a tuple has no methods: convert it with `list(t)`"),
     (&["`list` has no attribute `count`"], "write `len([y for y in items if y == x])`"),
     (&["`list` has no attribute `add`"], "write `append`"),
+    (&["`set` has no attribute"], "write it with `&`, `|`, `-` or `^`, as in `a -= b`"),
+    (&["`string` has no attribute"], "write it with slices, `+` and `*`, or loop over `s.elems()`"),
+    (
+        &["Wrong number of positional"],
+        "Starlark's functions have fewer forms than Python's: pass one list or set at a time",
+    ),
     (&["`default`", "extra named"], "write `max(items) if items else 0`"),
     (&["`start`", "extra named"], "pass it by position"),
     (
@@ -75,6 +105,7 @@ fn for_missing_name(name: &str) -> Option<&'static str> {
         | "functools" => "write the loops, or a recursive function",
         "copy" | "deepcopy" => "copy with `list(a)`, or `[list(row) for row in grid]`",
         "next" | "iter" => "build a list, and take `[0]`",
+        "hex" | "oct" | "format" => "write `\"%x\" % n` or `\"%o\" % n`",
         "xrange" => "write `range`",
         "__name__" => "remove this block: counterplay calls the rules itself",
         _ => return None,

@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 pub use process::set_worker_program;
-pub use source::{Outline, check_source};
+pub use source::{Checked, Outline, check_source};
 pub use worker::serve_if_worker;
 
 use self::oracle::RulesOracle;
@@ -41,11 +41,11 @@ impl Rules {
         let shown = path.to_string_lossy().into_owned();
         let source = read_source(path)
             .map_err(|error| format!("cannot read {}: {error}", escape_line(&shown)))?;
-        let (outline, warnings) =
+        let Checked { outline, translation, warnings } =
             check_source(&source, names).map_err(|mistake| mistake.render(&shown, &source))?;
         let warnings = warnings.iter().map(|warning| warning.render(&shown, &source)).collect();
         let (names, winners) = (names.to_vec(), winners.to_vec());
-        let program = Program { path: shown, source, outline, names, winners };
+        let program = Program { path: shown, source, outline, translation, names, winners };
         let (worker, summary) = Worker::start(&program, None)?;
         Ok(Rules(Arc::new(Loaded { program, summary, warnings, spare: Mutex::new(Some(worker)) })))
     }

@@ -10,7 +10,7 @@ use std::mem;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Outline;
+use super::source::{Outline, Translation};
 use crate::format::Case;
 use crate::game::Budget;
 use crate::problem::{Attempt, Measure, OracleError};
@@ -21,11 +21,15 @@ pub const WORKER_FLAG: &str = "--rules-worker";
 /// A worker's exit status when one case took far longer than its counted work explains.
 pub const OUT_OF_TIME: i32 = 75;
 
+/// A worker's exit status when the system refused it a thread.
+pub const NO_THREAD: i32 = 71;
+
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Program {
     pub path: String,
     pub source: String,
     pub outline: Outline,
+    pub translation: Translation,
     pub names: Vec<String>,
     pub winners: Vec<String>,
 }

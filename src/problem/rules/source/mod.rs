@@ -1,8 +1,10 @@
 //! What can be said about a rules file without running it.
 
+mod edits;
 mod lints;
 mod syntax;
 mod tokens;
+mod translation;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -12,6 +14,8 @@ use serde::{Deserialize, Serialize};
 use starlark::codemap::Span;
 use starlark::syntax::{AstModule, Dialect, DialectTypes};
 
+pub use self::translation::{TYPES, Translation, Uses};
+use super::hints;
 use crate::text::Diagnostic;
 
 /// Python's syntax, as far as Starlark has it. A rules file stands alone, so there is no `load`.
@@ -38,23 +42,28 @@ pub struct Outline {
     pub scored: bool,
 }
 
-/// Parses and lints `source`, for a format with these names. Returns the warnings too.
-pub fn check_source(
-    source: &str,
-    names: &[String],
-) -> Result<(Outline, Vec<Diagnostic>), Diagnostic> {
+/// A file with no mistake that shows without running it.
+pub struct Checked {
+    pub outline: Outline,
+    pub translation: Translation,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Parses, lints and translates `source`, for a format with these names.
+pub fn check_source(source: &str, names: &[String]) -> Result<Checked, Diagnostic> {
     let check = || {
         let tokens = tokens::read(source);
         tokens::check_limits(&tokens)?;
         let module = parse("", source).map_err(|error| syntax::explain(&error, source, &tokens))?;
         let mut warnings = tokens::check_carets(source, &tokens)?;
         let outline = lints::check(module.statement(), names, &mut warnings)?;
-        Ok((outline, warnings))
+        let translation = Translation::new(source, module.statement(), &tokens);
+        Ok(Checked { outline, translation, warnings })
     };
     thread::scope(|scope| {
         match thread::Builder::new().stack_size(PARSER_STACK).spawn_scoped(scope, check) {
             Ok(parser) => parser.join().unwrap_or_else(|cause| panic::resume_unwind(cause)),
-            Err(error) => Err(Diagnostic::new(format!("cannot start the parser: {error}"), 0..0)),
+            Err(_) => Err(Diagnostic::new(format!("cannot parse: {}", hints::NO_THREAD), 0..0)),
         }
     })
 }

@@ -4,6 +4,7 @@ use starlark_syntax::lexer::Token;
 
 use super::bytes;
 use super::tokens::{Word, closes, ends_a_value, opens};
+use crate::problem::rules::hints;
 use crate::text::{Diagnostic, clip};
 
 /// What is wrong, and the likely fix.
@@ -23,6 +24,7 @@ pub fn explain(error: &starlark::Error, source: &str, words: &[Word]) -> Diagnos
     }
     let lesson = (message.contains("trailing comma") && after.starts_with('*'))
         .then_some(UNPACKING)
+        .or_else(|| by_target(message, source.get(span.clone())?))
         .or_else(|| by_message(message))
         .or_else(|| by_keyword(rest))
         .or_else(|| by_token(read, unread.first(), bracket))
@@ -69,6 +71,12 @@ const ASSIGNMENT: Lesson = (
     "only a name, an element or a tuple of those can be assigned to",
     "write one `=` a statement; in place of `a[i:j] = b`, write `a = a[:i] + b + a[j:]`",
 );
+
+fn by_target(message: &str, target: &str) -> Option<Lesson> {
+    let has_a_pair = target.ends_with(']') && target.contains(',') && !target.contains(':');
+    (message.contains("left-hand-side of assignment") && has_a_pair)
+        .then_some(("an index is one value", hints::PAIR_KEY))
+}
 
 fn by_message(message: &str) -> Option<Lesson> {
     let lessons = [

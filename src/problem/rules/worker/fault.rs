@@ -7,8 +7,8 @@ use starlark::ErrorKind;
 
 use super::interpreter::MOST_CALLS;
 use crate::game::OverBudget;
+use crate::problem::rules::hints;
 use crate::problem::rules::wire::Program;
-use crate::problem::rules::{hints, source};
 use crate::text::units::grouped;
 use crate::text::{Diagnostic, clip};
 
@@ -84,7 +84,7 @@ impl Fault {
         if fault.0.kind == Kind::Unsupported {
             fault.0.kind = Kind::Mistake;
         }
-        fault.at(error.span().map(|place| source::bytes(place.span)))
+        fault.at(program.translation.locate(error))
     }
 
     /// Says where, unless something closer to the cause already has.

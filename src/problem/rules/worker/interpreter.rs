@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use std::io::{self, Write};
 use std::rc::Rc;
 use std::sync::LazyLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use starlark::environment::{Globals, GlobalsBuilder, Module};
 use starlark::eval::Evaluator;
@@ -17,7 +17,7 @@ use super::fault::Fault;
 use super::library::Host;
 use super::meter;
 use super::script::Hook;
-use crate::problem::rules::source::{bytes, parse};
+use crate::problem::rules::source::parse;
 use crate::problem::rules::wire::Program;
 use crate::text::{clip, escape};
 
@@ -53,19 +53,47 @@ impl Tally {
         let new_steps = steps.saturating_sub(self.steps.replace(steps));
         let units = bytes.saturating_sub(self.bytes.get()) / BYTES_A_UNIT;
         self.bytes.set(bytes.min(self.bytes.get() + units * BYTES_A_UNIT));
-        meter::charge(new_steps + units)?;
+        meter::charge_steps(new_steps)?;
+        meter::charge(units)?;
         meter::check_heap(bytes)
     }
 
     fn must_stop(&self, heap: Heap) -> bool {
         // The first check may come after a single step, and the last after none.
         let checks = self.checks.replace(self.checks.get() + 1);
+        let checks = checks.saturating_sub(CALL_BACKS.load(Ordering::Relaxed));
         checks > 1
             && self
                 .settle((checks - 1) * STEPS_A_CHECK, heap)
                 .map_err(|fault| self.fault.replace(Some(fault)))
                 .is_err()
     }
+}
+
+/// How many checks of the current run were the end of a [`call_back`], and stand for no steps.
+static CALL_BACKS: AtomicU64 = AtomicU64::new(0);
+
+/// Calls a Starlark function from a built-in one.
+pub fn call_back<'v>(
+    function: Value<'v>,
+    positional: &[Value<'v>],
+    named: &[(&str, Value<'v>)],
+    evaluator: &mut Evaluator<'v, '_, '_>,
+) -> starlark::Result<Value<'v>> {
+    let result = evaluator.eval_function(function, positional, named);
+    CALL_BACKS.store(CALL_BACKS.load(Ordering::Relaxed) + 1, Ordering::Relaxed);
+    result
+}
+
+/// Calls one of Starlark's own methods from a built-in function.
+pub fn call_method<'v>(
+    owner: Value<'v>,
+    name: &str,
+    positional: &[Value<'v>],
+    named: &[(&str, Value<'v>)],
+    evaluator: &mut Evaluator<'v, '_, '_>,
+) -> starlark::Result<Value<'v>> {
+    call_back(owner.get_attr_error(name, evaluator.heap())?, positional, named, evaluator)
 }
 
 fn filled(heap: Heap) -> u64 {
@@ -89,8 +117,11 @@ impl<'v: 'a, 'a, 'e: 'a> Interpreter<'v, 'a, 'e> {
     }
 
     pub fn run_top_level(&mut self, globals: &Globals) -> Result<(), Fault> {
-        let Program { path, source, .. } = self.program;
-        self.run(|evaluator| evaluator.eval_module(parse(path, source)?, globals), |_, _| Ok(()))
+        let Program { path, translation, .. } = self.program;
+        self.run(
+            |evaluator| evaluator.eval_module(translation.parse(path)?, globals),
+            |_, _| Ok(()),
+        )
     }
 
     /// Calls a hook on `first`, and on `case` if there is one.
@@ -130,10 +161,14 @@ impl<'v: 'a, 'a, 'e: 'a> Interpreter<'v, 'a, 'e> {
         self.tally.checks.set(0);
         self.tally.steps.set(0);
         self.tally.bytes.set(filled(heap));
+        // This run may be a search inside a run of the other interpreter.
+        let outer_call_backs = CALL_BACKS.load(Ordering::Relaxed);
+        CALL_BACKS.store(0, Ordering::Relaxed);
         let result = call(&mut self.evaluator);
+        CALL_BACKS.store(outer_call_backs, Ordering::Relaxed);
         let steps = self.evaluator.get_total_tick_count() - before;
         let value = match (self.tally.fault.take(), result) {
-            (Some(fault), Err(error)) => Err(fault.at(error.span().map(|at| bytes(at.span)))),
+            (Some(fault), Err(error)) => Err(fault.at(self.program.translation.locate(&error))),
             (Some(fault), Ok(_)) => Err(fault),
             (None, Err(error)) => Err(Fault::from_starlark(&error, self.program)),
             (None, Ok(value)) => read(value, heap),

@@ -13,18 +13,20 @@ use starlark::{starlark_module, starlark_simple_value};
 
 use super::fault::Fault;
 use super::state::State;
-use super::{maths, meter, range};
+use super::{maths, meter, python, range};
 use crate::game::Outcome;
+use crate::problem::rules::source::Uses;
 
 const OUTCOMES: [(&str, Outcome); 3] =
     [("WIN", Outcome::Win), ("LOSE", Outcome::Lose), ("DRAW", Outcome::Draw)];
 
-pub fn globals() -> Globals {
+pub fn globals(uses: Uses) -> Globals {
     use LibraryExtension::{Filter, Map, Print, SetType};
     let mut globals = GlobalsBuilder::extended_by(&[Filter, Map, Print, SetType]);
     for (word, _) in OUTCOMES {
         globals.set(word, word);
     }
+    python::register(&mut globals, uses);
     globals.with(maths::register).with(range::register).with(register).build()
 }
 

@@ -7,7 +7,7 @@ use starlark::values::tuple::UnpackTuple;
 use starlark::values::{Heap, UnpackValue, Value};
 
 use super::fault::Fault;
-use super::meter;
+use super::{meter, python};
 
 /// How many items of a list make a unit of work.
 const ITEMS_A_UNIT: usize = 16;
@@ -83,7 +83,10 @@ pub fn register(globals: &mut GlobalsBuilder) {
         #[starlark(require = pos)] divisor: Value<'v>,
         heap: Heap<'v>,
     ) -> starlark::Result<(Value<'v>, Value<'v>)> {
-        Ok((dividend.floor_div(divisor, heap)?, dividend.percent(divisor, heap)?))
+        Ok((
+            python::floor_divide(dividend, divisor, heap)?,
+            python::modulo(dividend, divisor, heap)?,
+        ))
     }
 
     fn bin(#[starlark(require = pos)] number: BigInt) -> starlark::Result<String> {

@@ -9,12 +9,14 @@ use crate::game::{Budget, OverBudget};
 use crate::text::units::grouped;
 
 static WORK: AtomicU64 = AtomicU64::new(0);
+static WAIVED_STEPS: AtomicU64 = AtomicU64::new(0);
 static MOST_WORK: AtomicU64 = AtomicU64::new(0);
 static MOST_HEAP: AtomicU64 = AtomicU64::new(0);
 
 /// Starts on a new case.
 pub fn reset(budget: Budget) {
     WORK.store(0, Relaxed);
+    WAIVED_STEPS.store(0, Relaxed);
     MOST_WORK.store(budget.moves, Relaxed);
     MOST_HEAP.store(budget.memory / 2, Relaxed);
 }
@@ -38,6 +40,20 @@ pub fn charge(units: u64) -> Result<(), Fault> {
     let work = WORK.load(Relaxed).saturating_add(units);
     WORK.store(work, Relaxed);
     if work > most_work() { Err(spent()) } else { Ok(()) }
+}
+
+/// Makes one step free: the interpreter counted a call that the rules did not write.
+#[inline]
+pub fn waive_step() {
+    WAIVED_STEPS.store(WAIVED_STEPS.load(Relaxed) + 1, Relaxed);
+}
+
+/// Charges for the interpreter's steps, less those that are waived.
+#[inline]
+pub fn charge_steps(steps: u64) -> Result<(), Fault> {
+    let waived = WAIVED_STEPS.load(Relaxed);
+    WAIVED_STEPS.store(waived.saturating_sub(steps), Relaxed);
+    charge(steps.saturating_sub(waived))
 }
 
 #[cold]

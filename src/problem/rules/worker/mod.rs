@@ -8,6 +8,7 @@ mod interpreter;
 mod library;
 mod maths;
 mod meter;
+mod python;
 mod range;
 mod script;
 mod session;
@@ -20,7 +21,7 @@ use std::{env, process, thread};
 
 use self::guard::Outbox;
 use self::script::Script;
-use super::wire::{self, Program, Reply, Request, Summary, WORKER_FLAG};
+use super::wire::{self, NO_THREAD, Program, Reply, Request, Summary, WORKER_FLAG};
 use crate::game::Budget;
 
 /// What the top level of a rules file may cost.
@@ -41,10 +42,13 @@ fn work_for(parent: u32) -> io::Result<()> {
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let outbox = &Outbox::new(socket.try_clone()?);
     thread::scope(|scope| {
+        // The watchdog comes first, so that no rules ever run without it. It never returns, so
+        // the scope must not wait for it.
+        let watchdog = thread::Builder::new().spawn_scoped(scope, move || outbox.watch(parent));
         let interpreter = thread::Builder::new().stack_size(guard::STACK);
-        let interpreter = interpreter.spawn_scoped(scope, || serve(socket, outbox))?;
-        thread::Builder::new().spawn_scoped(scope, move || outbox.watch(parent))?;
-        // The watchdog never returns, so the scope must not wait for it.
+        let interpreter =
+            watchdog.and_then(|_| interpreter.spawn_scoped(scope, || serve(socket, outbox)));
+        let Ok(interpreter) = interpreter else { process::exit(NO_THREAD) };
         process::exit(if interpreter.join().is_ok() { 0 } else { 101 })
     })
 }

@@ -37,7 +37,8 @@ pub struct Hook {
 impl<'p> Script<'p> {
     pub fn compile(program: &'p Program) -> Result<Self, Fault> {
         let module = Module::with_temp_heap(|module| {
-            Interpreter::new(&module, program).run_top_level(&library::globals())?;
+            let globals = library::globals(program.translation.uses);
+            Interpreter::new(&module, program).run_top_level(&globals)?;
             module.freeze().map_err(|error| Fault::from_starlark(&error.into(), program))
         })?;
         let of_case = |name| Hook::find(&module, program, name, "case");
