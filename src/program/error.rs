@@ -26,7 +26,7 @@ pub(super) const NO_PROCESSES: &str = "no more processes or threads are allowed 
 pub(super) const NO_MEMORY: &str = "the machine is out of memory";
 
 /// An error of the system, escaped, in plain words where it is a shortage.
-pub(super) fn describe(error: &io::Error) -> String {
+pub fn describe(error: &io::Error) -> String {
     let errno = error.raw_os_error();
     // `tempfile` hides the number behind a path, and keeps the kind.
     match error.kind() {

@@ -50,11 +50,26 @@ fn a_mistake_is_status_2_and_a_failure_is_status_3_with_the_input() {
 }
 
 #[test]
+fn a_worker_that_cannot_start_names_what_ran_out() {
+    // Each is enough for the command itself, and too little for a worker.
+    for (limit, cause) in [("-n 5", "ulimit -n"), ("-v 260000", "ulimit -v")] {
+        let (_, folder) = counterplay(&[], TAKE_THREE);
+        let script = format!("ulimit {limit} && exec \"$0\" solve . input");
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_counterplay")]).current_dir(&folder);
+        let output = shell.output().unwrap();
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        assert!(!output.status.success() && stderr.contains(cause), "{limit}: {stderr}");
+        assert!(!stderr.contains("top level"), "{stderr}");
+    }
+}
+
+#[test]
 fn the_worker_ends_quietly_with_a_command_that_is_interrupted_or_killed() {
     let rules = answering("print('started')\nmax(range(1000000000))\nprint('survived')\nreturn 1");
     let commands = [&["solve", ".", "input"][..], &["stress", ".", "echo.py", "--no-corpus"]];
     for (command, signal) in
-        commands.into_iter().flat_map(|c| [(c, Signal::INT), (c, Signal::KILL)])
+        commands.into_iter().flat_map(|c| [(c, Signal::INT), (c, Signal::TERM), (c, Signal::KILL)])
     {
         let (mut command, _folder) = counterplay(command, &rules);
         let command = command.process_group(0).stdout(Stdio::null()).stderr(Stdio::piped());

@@ -12,8 +12,9 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::wire::{self, OUT_OF_TIME, Program, Summary, WORKER_FLAG};
-use crate::program::interrupt;
+use super::hints;
+use super::wire::{self, NO_THREAD, OUT_OF_TIME, Program, Summary, WORKER_FLAG};
+use crate::program::{describe, interrupt};
 use crate::text::{clip, escape, escape_line};
 
 /// How long a wait for the worker may go without a look at Ctrl-C and the deadline.
@@ -39,6 +40,8 @@ pub enum Death {
     Time,
     Memory,
     Stack,
+    /// It could not start.
+    NoThread,
     /// No fault of the rules, as far as we can tell.
     Other(String),
 }
@@ -52,6 +55,7 @@ impl Death {
             Death::Time => "the rules spent too long inside built-in functions",
             Death::Memory => "the rules ran out of memory",
             Death::Stack => "the rules nested values or calls too deeply",
+            Death::NoThread => hints::NO_THREAD,
             Death::Other(cause) => cause,
         }
     }
@@ -70,12 +74,15 @@ impl Worker {
         deadline: Option<Instant>,
     ) -> Result<(Worker, Summary), String> {
         let path = escape_line(&program.path);
-        let mut worker = Worker::spawn()
-            .map_err(|error| format!("cannot start a process to run {path}: {error}"))?;
+        let cannot_start = |cause: &str| format!("cannot start a process to run {path}: {cause}");
+        let mut worker = Worker::spawn().map_err(|error| cannot_start(&describe(&error)))?;
         worker.set_deadline(deadline);
         match worker.send(program).and_then(|()| worker.receive::<Result<Summary, String>>()) {
             Ok(summary) => Ok((worker, summary?)),
-            Err(_) => Err(format!("the top level of {path} failed: {}", worker.end().describe())),
+            Err(_) => Err(match worker.end() {
+                Death::NoThread => cannot_start(hints::NO_THREAD),
+                death => format!("the top level of {path} failed: {}", death.describe()),
+            }),
         }
     }
 
@@ -132,6 +139,8 @@ impl Worker {
         let says = |signs: &[&str]| signs.iter().any(|sign| last_words.contains(sign));
         if status.code() == Some(OUT_OF_TIME) {
             Death::Time
+        } else if status.code() == Some(NO_THREAD) {
+            Death::NoThread
         } else if says(&["overflowed its stack"]) {
             Death::Stack
         } else if says(&["memory allocation", "out of memory", "overflow", "u32::MAX", "non-null"])
