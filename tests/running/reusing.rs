@@ -209,6 +209,36 @@ fn a_run_is_not_charged_for_the_time_of_earlier_ones() {
 }
 
 #[test]
+fn input_that_one_run_left_unread_does_not_reach_the_next() {
+    for source in ["print(input())", "import sys\nprint(sys.stdin.buffer.readline().decode()[:-1])"]
+    {
+        let (_project, program) = script(source);
+        let mut runner = runner();
+        let starts = ["long first", "b", "é", "d", "long again"].map(|line| {
+            let input = format!("{line}\nunread\n");
+            let run = runner.run(&program, &request(&input, ROOMY, Start::Reuse)).unwrap();
+            assert_eq!(text(&run), format!("{line}\n"));
+            run.start
+        });
+        assert_eq!(starts[4], Start::Reuse);
+    }
+}
+
+#[test]
+fn each_run_keeps_its_own_answer_when_many_are_given_up_halfway() {
+    let (_project, program) = script("n = int(input())\nsum(range(n))\nprint(n)");
+    let mut runner = runner();
+    // Some of these end just as they are being stopped.
+    for n in (0..30).map(|step| step * 100_000) {
+        for n in [n, 1, 2] {
+            let input = format!("{n}\n");
+            let run = runner.run(&program, &request(&input, ROOMY, Start::Reuse)).unwrap();
+            assert_eq!((text(&run), &run.fault), (&input[..], &None));
+        }
+    }
+}
+
+#[test]
 fn generators_get_their_own_arguments() {
     let (_project, program) = script("import sys\nprint(sys.argv.pop())");
     let mut runner = runner();

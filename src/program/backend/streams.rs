@@ -4,7 +4,7 @@
 //! fill, so nothing can deadlock, and nobody has to wake up to empty them.
 
 use std::fs::File;
-use std::io::{self, Seek};
+use std::io::{self, Seek, SeekFrom};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::FileExt;
 
@@ -40,7 +40,10 @@ impl Streams {
             return Err(io::Error::other("an input is larger than `ulimit -f` allows"));
         }
         self.input.write_all_at(input, 0)?;
-        self.input.set_len(input.len() as u64)?;
+        // Asking for the size is cheaper than setting it.
+        if (&self.input).seek(SeekFrom::End(0))? > input.len() as u64 {
+            self.input.set_len(input.len() as u64)?;
+        }
         (&self.input).rewind()?;
         self.output.clear()?;
         self.errors.clear()

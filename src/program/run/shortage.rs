@@ -78,8 +78,8 @@ pub fn find(
 
 fn cpu_shortage(run: &Run, limits: &Limits) -> Option<String> {
     let most = Duration::from_secs(getrlimit(Resource::Cpu).current?);
-    // The kernel counts in ticks, so it may strike a little early.
-    let reached = run.cpu >= most - most / 10 && run.cpu <= limits.time;
+    // The kernel counts by sampling, so on a busy machine it strikes early.
+    let reached = run.cpu >= most / 2 && run.cpu <= limits.time;
     (reached && matches!(run.exit, Exit::Signal(libc::SIGXCPU | libc::SIGKILL)))
         .then(|| format!("`ulimit -t` allows only {} of CPU time", units::duration(most)))
 }

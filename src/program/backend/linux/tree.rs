@@ -6,6 +6,7 @@ use std::os::unix::fs::DirEntryExt;
 use std::time::Duration;
 
 use hashbrown::{HashMap, HashSet};
+use rustix::io::Errno;
 use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::{Pid, PidfdFlags, Signal, pidfd_open, pidfd_send_signal};
 
@@ -124,9 +125,13 @@ impl ProcessTree {
             // The root may reap a child at any time. A handle names one process for good, so once
             // its parent is checked, the signal cannot reach a later owner of the id.
             let pid = Pid::from_raw(child).ok_or(io::ErrorKind::InvalidInput)?;
-            let handle = pidfd_open(pid, PidfdFlags::empty())?;
+            let handle = match pidfd_open(pid, PidfdFlags::empty()) {
+                Err(Errno::SRCH) => continue,
+                handle => handle?,
+            };
             if Process::read(&format!("/proc/{child}"))?.is_some_and(|it| it.parent == self.root) {
-                pidfd_send_signal(&handle, Signal::KILL)?;
+                // It may have ended by now.
+                let _ = pidfd_send_signal(&handle, Signal::KILL);
             }
         }
         Ok(())

@@ -45,7 +45,7 @@ const LONGEST_COMMAND: usize = 16 << 10;
 /// A program that takes longer to load is taken not to be a server at all.
 const LOADING_LIMIT: Duration = Duration::from_secs(30);
 /// How long to wait for a killed child. After that the server is dropped, which also ends it.
-const STOPPING_LIMIT: Duration = Duration::from_millis(200);
+const STOPPING_LIMIT: Duration = Duration::from_secs(2);
 
 /// A command line, after the mark that asks for reuse.
 pub struct Command(Vec<u8>);
@@ -168,6 +168,10 @@ impl Server {
         streams: &Streams,
     ) -> Result<Usage, ProgramError> {
         self.retire_interpreter()?;
+        if self.busy {
+            interrupt::check()?;
+            return Err(io::Error::other("the reused interpreter could not be stopped").into());
+        }
         streams.load(job.input)?;
         let watch = Watch::new(streams, job.limits, job.deadline);
         self.channel.send(&command.0[1..], &[])?;
@@ -203,22 +207,22 @@ impl Server {
                 }
             }))
         });
-        let exited = self.interpreter.is_none();
-        let own_cpu = result.as_ref().map_or(Duration::ZERO, |usage| usage.cpu);
-        let usage = Usage { start: Start::Reuse, cpu: own_cpu, ..self.finish(result)? };
-        Ok(if exited && usage.stopped.is_none() { None } else { Some(usage) })
+        let sampled_cpu = result.as_ref().map_or(Duration::ZERO, |usage| usage.cpu);
+        let usage = Usage { start: Start::Reuse, ..self.finish(result)? };
+        // The kernel's account of a stopped interpreter covers all its runs.
+        Ok(match self.interpreter {
+            Some(after) => Some(Usage { cpu: after.cpu - before.cpu, ..usage }),
+            None if usage.stopped.is_some() => Some(Usage { cpu: sampled_cpu, ..usage }),
+            None => None,
+        })
     }
 
     pub fn retire_interpreter(&mut self) -> Result<(), ProgramError> {
         if self.interpreter.take().is_some() {
             self.channel.send(&[RETIRE], &[])?;
-            self.busy = true;
-            while answer(&self.channel)?.is_none() {
-                interrupt::check()?;
-                // A process that does not leave when asked is killed.
-                self.tree.kill_children()?;
+            if answer(&self.channel)?.is_none() {
+                self.stop();
             }
-            self.busy = false;
         }
         Ok(())
     }
@@ -240,17 +244,19 @@ impl Server {
         {
             add_account(&mut usage, ended);
         }
-        if self.is_idle() {
+        // An interpreter that is still there has written no file.
+        if self.is_idle() && self.interpreter.is_none() {
             self.helper.clear_scratch(&mut usage)?;
         }
         Ok(usage)
     }
 
-    /// Ends the child and spares the server, which is dear to load again.
+    /// Ends the child and spares the server, which is dear to load again. Where that fails, the
+    /// server stays busy.
     fn stop(&mut self) -> Option<Ended> {
         self.busy = true;
         let started = Instant::now();
-        while started.elapsed() < STOPPING_LIMIT {
+        while started.elapsed() < STOPPING_LIMIT && interrupt::requested().is_none() {
             self.tree.kill_children().ok()?;
             if let Some(Answer::Ended(ended)) = answer(&self.channel).ok()? {
                 self.busy = false;

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 # A script that mentions one of these can change shared state in a way that is not followed here.
 UNFOLLOWED_NAMES = """
     exec setattr delattr vars modules __builtins__ __dict__ __globals__ __setattr__ __delattr__
-    settrace setprofile settrace_all_threads setprofile_all_threads DefaultContext
+    settrace setprofile settrace_all_threads setprofile_all_threads DefaultContext FileIO
     seterrcall setbufsize set_bit_generator init_printing setfirstweekday
 """
 

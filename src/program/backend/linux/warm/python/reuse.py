@@ -13,7 +13,7 @@ from fcntl import F_DUPFD_CLOEXEC, fcntl
 from gc import freeze, get_objects
 from io import TextIOWrapper
 from os import dup2, read, write
-from resource import RUSAGE_SELF, getrusage
+from resource import RUSAGE_SELF, getrusage, struct_rusage
 from struct import Struct
 
 import lifetime
@@ -31,6 +31,8 @@ FIRST_OWN_DESCRIPTOR = 20
 # Opening the standard streams costs more than a small run, so they are kept for the next one,
 # unless they were closed or the script mentions one of these.
 STREAM_STATE = ("reconfigure", "seek", "tell", "truncate")
+# These may close a descriptor itself, as `open(0).read()` does.
+CLOSERS = ("open", "fdopen", "close")
 
 
 class Stream:
@@ -45,19 +47,15 @@ class Stream:
         # Under `-u`, an output stream has no buffer.
         self.buffering = -1 if hasattr(file.buffer, "raw") else 0
 
-    def reset(self, may_keep: bool) -> None:
-        # `open(0).read()` closes the descriptor itself.
-        dup2(self.spare, self.descriptor)
-        if self.file.closed or not may_keep:
-            buffer = restore.real_open(
-                self.descriptor, self.mode + "b", self.buffering, closefd=False
-            )
-            getattr(buffer, "raw", buffer).name = self.name
-            self.file = TextIOWrapper(buffer, *self.settings)
-            self.file.mode = self.mode
-        elif self.descriptor == 0:
-            # This drops what was read ahead. The runner rewinds the descriptor.
-            self.file.seek(0, os.SEEK_END)
+    def reopen(self) -> None:
+        buffer = restore.real_open(self.descriptor, self.mode + "b", self.buffering, closefd=False)
+        getattr(buffer, "raw", buffer).name = self.name
+        self.file = TextIOWrapper(buffer, *self.settings)
+        self.file.mode = self.mode
+        # The attributes of `sys` are named as the streams are: `<stdin>` is `stdin`.
+        attribute = self.name.strip("<>")
+        setattr(sys, attribute, self.file)
+        setattr(sys, f"__{attribute}__", self.file)
 
 
 class Interpreter:
@@ -68,7 +66,8 @@ class Interpreter:
         self.code = {
             path: restore.compile_with_hooks(text, path) for path, text in script.texts.items()
         }
-        self.keeps_streams = script.names.isdisjoint(STREAM_STATE)
+        self.changes_streams = not script.names.isdisjoint(STREAM_STATE)
+        self.closes_descriptors = not script.names.isdisjoint(CLOSERS)
 
     def serve(self, channel: int, command: bytes) -> "NoReturn":
         """Runs `command`, and each that follows and starts with the same mark."""
@@ -78,14 +77,15 @@ class Interpreter:
             self.prepare()
             pack = Struct("4q").pack
             mark, count = command[:1], len(sys.argv)
-            previous, argv, used = b"", sys.argv, 0
+            previous, argv = b"", sys.argv
+            used = microseconds(getrusage(RUSAGE_SELF))
             while command[:1] == mark:
                 if command != previous:
                     previous = command
                     argv = lifetime.arguments(command, count)
                 status = self.run(argv)
                 usage = getrusage(RUSAGE_SELF)
-                total = round((usage.ru_utime + usage.ru_stime) * 1e6)
+                total = microseconds(usage)
                 write(own_channel, pack(status << 8, total - used, usage.ru_maxrss, REUSED))
                 used = total
                 command = read(own_channel, 32 << 10)
@@ -134,10 +134,16 @@ class Interpreter:
 
     def reset_streams(self) -> None:
         for stream in self.streams:
-            stream.reset(self.keeps_streams)
-        stdin, stdout, stderr = self.streams
-        sys.stdin, sys.stdout, sys.stderr = stdin.file, stdout.file, stderr.file
-        vars(sys).update(__stdin__=stdin.file, __stdout__=stdout.file, __stderr__=stderr.file)
+            if self.closes_descriptors:
+                dup2(stream.spare, stream.descriptor)
+            if self.changes_streams or stream.file.closed:
+                stream.reopen()
+        # This drops what was read ahead. The runner rewinds the descriptor.
+        self.streams[0].file.seek(0, os.SEEK_END)
+
+
+def microseconds(usage: struct_rusage) -> int:
+    return round((usage.ru_utime + usage.ru_stime) * 1e6)
 
 
 def join_threads() -> None:

@@ -40,6 +40,16 @@ for name in OWN_MODULES:
     del sys.modules[name]
 
 
+def discard_unread_command() -> None:
+    """An interpreter may be killed before it has read its command, which is then not for us."""
+    os.set_blocking(CHANNEL, False)
+    try:
+        os.read(CHANNEL, 1)
+    except BlockingIOError:
+        pass
+    os.set_blocking(CHANNEL, True)
+
+
 def serve(interpreter: "reuse.Interpreter | None") -> None:
     """Returns only in a child. Each page that either side writes is copied, so both do little."""
     pack = Struct("4q").pack
@@ -72,6 +82,8 @@ def serve(interpreter: "reuse.Interpreter | None") -> None:
             orphans = True
         except ChildProcessError:
             orphans = False
+        if command[:1] == REUSE:
+            discard_unread_command()
         microseconds = int((usage.ru_utime + usage.ru_stime) * 1e6)
         os.write(CHANNEL, pack(status, microseconds, usage.ru_maxrss, orphans))
 
