@@ -272,16 +272,22 @@ fn checkers_and_validators_decide_each_case_on_its_own() {
 
 #[test]
 fn a_known_library_is_loaded_once_and_its_time_is_not_charged() {
-    let project = Project::new(&[("a.py", "from sortedcontainers import token\nprint(token)")]);
+    let project = Project::new(&[("a.py", "from sortedcontainers import tokens\nprint(tokens())")]);
     let mut venv = Command::new("python3");
     venv.args(["-m", "venv", "--without-pip"]).arg(project.path("venv"));
     assert!(venv.status().unwrap().success());
     let version = fs::read_dir(project.path("venv/lib")).unwrap().next().unwrap().unwrap();
-    let stand_in = "import os, time\ntoken = os.urandom(8)\nwhile time.process_time() < 0.3: pass";
-    fs::write(version.path().join("site-packages/sortedcontainers.py"), stand_in).unwrap();
+    // A stand-in that is slow to import, and imports a slow part of itself on first use.
+    let slow = "import os\ntoken = os.urandom(8).hex()\nsum(range(10**7))\n";
+    let tokens = "def tokens():\n  from . import late\n  return f'{token} {late.token}'";
+    let package = version.path().join("site-packages/sortedcontainers");
+    fs::create_dir(&package).unwrap();
+    fs::write(package.join("__init__.py"), [slow, tokens].concat()).unwrap();
+    fs::write(package.join("late.py"), slow).unwrap();
 
     let runs = repeated(&project.build("venv/bin/python3 a.py").unwrap(), "");
-    assert!(runs.iter().all(|run| run.stdout == runs[0].stdout && run.cpu < 3 * BRIEF.time));
+    assert!(runs.iter().all(|run| run.fault.is_none() && run.stdout[..16] == runs[0].stdout[..16]));
+    assert!(runs[1..].iter().all(|run| run.stdout == runs[1].stdout && run.cpu < runs[0].cpu / 2));
     assert_eq!(runs[RUNS - 1].start, Start::Reuse);
 }
 

@@ -147,6 +147,16 @@ fn peak_memory_is_the_programs_and_not_the_harnesss() {
 }
 
 #[test]
+fn a_pass_near_the_memory_limit_is_left_to_a_cold_start() {
+    let project = Project::new(&[("a.py", "b = b'x' * (int('40') << 20)")]);
+    let program = project.build("a.py").unwrap();
+    let forked = runner().run(&program, &request("", ROOMY, Start::Fork)).unwrap();
+    let limits = Limits { memory: forked.peak_memory + 2 * MB, ..ROOMY };
+    let near = runner().run(&program, &request("", limits, Start::Reuse)).unwrap();
+    assert_eq!((forked.start, near.start), (Start::Fork, Start::Cold));
+}
+
+#[test]
 fn the_stack_may_grow_to_the_memory_limit() {
     prints(&mode("recurse 1000000"), "", "1000000");
     prints(&mode("local-array"), "", "1");

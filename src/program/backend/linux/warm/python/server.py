@@ -84,6 +84,8 @@ def serve(interpreter: "reuse.Interpreter | None") -> None:
             orphans = False
         if command[:1] == REUSE:
             discard_unread_command()
+        if late_imports:
+            late_imports.load()
         microseconds = int((usage.ru_utime + usage.ru_stime) * 1e6)
         os.write(CHANNEL, pack(status, microseconds, usage.ru_maxrss, orphans))
 
@@ -91,6 +93,8 @@ def serve(interpreter: "reuse.Interpreter | None") -> None:
 def leave_early() -> None:
     """The last exit handler. Skips the interpreter's teardown, which costs more than most runs."""
     try:
+        if late_imports:
+            late_imports.report()
         # The C library may hold output that was written through ctypes.
         if succeeded and not ("ctypes" in sys.modules and may_use_ctypes):
             lifetime.flush_output()
@@ -116,6 +120,8 @@ code = compile(script.texts[path], path, "exec", dont_inherit=True)
 preloaded = script.preload()
 # NumPy imports ctypes for itself.
 may_use_ctypes = script.computes_imports or bool(script.unknown_libraries())
+uses_third_party = not script.libraries().isdisjoint(sources.THIRD_PARTY.split())
+late_imports = sources.LateImports(script) if uses_third_party and CAN_REUSE else None
 if has_home:
     sys.path.insert(0, script.folder)
 server = sys.modules["__main__"]

@@ -1,6 +1,7 @@
 """Reads a script and the local modules that it imports, and loads their libraries once."""
 
 import _ast
+import gc
 import os
 import sys
 
@@ -11,14 +12,17 @@ if TYPE_CHECKING:
 
 # Importing one of these prints nothing and reads no input, and `reuse.py` knows what state it
 # keeps. Any other library is imported by each run, and that run is a fork.
-LIBRARIES = """
+STANDARD = """
     __future__ abc array atexit base64 binascii bisect builtins calendar cmath collections
     contextlib copy dataclasses datetime decimal enum fractions functools gc graphlib hashlib heapq
-    io itertools json math numbers operator os pprint queue random re statistics string struct sys
-    textwrap threading time traceback types typing unicodedata warnings zlib
-    atcoder more_itertools networkx numpy scipy sortedcontainers sympy
+    inspect io itertools json math numbers operator os pathlib pprint queue random re statistics
+    string struct sys textwrap threading time traceback types typing unicodedata warnings zlib
 """
-KNOWN = frozenset(LIBRARIES.split())
+THIRD_PARTY = "atcoder more_itertools networkx numpy scipy sortedcontainers sympy"
+KNOWN = frozenset(STANDARD.split() + THIRD_PARTY.split())
+
+# The size of the note in which a fork names the modules that it had to import.
+NOTE_BYTES = 16 << 10
 
 # Random number generators that, unlike `random`, do not seed themselves after a fork.
 OTHER_RANDOM = ("numpy.random", "sympy.core.random")
@@ -140,9 +144,6 @@ class Sources:
         """Imports the known libraries. If a local file would shadow a module that one of them
         needs, forgets them all again and gives False."""
         wanted = {name for name in self.imports if name.partition(".")[0] in KNOWN}
-        # NumPy imports this on first use.
-        if "random" in self.names and "numpy" in self.libraries():
-            wanted.add("numpy.random")
         before = set(sys.modules)
         for name in sorted(wanted):
             module, _, member = name.rpartition(".")
@@ -158,6 +159,35 @@ class Sources:
         for name in loaded:
             del sys.modules[name]
         return False
+
+
+class LateImports:
+    """Large libraries import parts of themselves on first use, which every fork would repeat. So a
+    fork names them in memory that it shares with the server, and the server imports them."""
+
+    def __init__(self, script: Sources) -> None:
+        from mmap import mmap
+
+        self.libraries = script.libraries().intersection(THIRD_PARTY.split()) - script.local
+        self.note = mmap(-1, NOTE_BYTES)
+        self.count = len(sys.modules)
+
+    def report(self) -> None:
+        if len(sys.modules) > self.count:
+            late = list(sys.modules)[self.count :]
+            names = " ".join(name for name in late if name.partition(".")[0] in self.libraries)
+            self.note.write(names.encode()[: NOTE_BYTES - 1] + b"\0")
+
+    def load(self) -> None:
+        if self.note[0]:
+            for name in self.note[: self.note.find(b"\0")].decode().split():
+                try:
+                    __import__(name)
+                except ImportError:
+                    continue  # The note was cut short.
+            self.note[0] = 0
+            self.count = len(sys.modules)
+            gc.freeze()
 
 
 def reseed(modules: "tuple[str, ...]") -> None:
