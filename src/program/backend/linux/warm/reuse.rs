@@ -15,6 +15,9 @@ const LONG_RUN: Duration = Duration::from_millis(25);
 const LIMIT_DIVISOR: u32 = 4;
 /// A reused run that was given up is at fault where a fork takes this many times less CPU time.
 const SUSPECT_SLOWDOWN: u32 = 4;
+/// An interpreter may fail while a library imports a part of itself, which the server has loaded
+/// by the next run. So reuse ends only after more failures than this.
+const FORGIVEN_FAILURES: u32 = 3;
 
 /// The runs between two checks double from the first number to the second. A check costs about as
 /// much as 50 reused runs.
@@ -29,13 +32,20 @@ const MOST_GROWTH: u64 = 32 << 20;
 pub struct Policy {
     check_interval: u32,
     unchecked_runs: u32,
+    /// Reused runs that failed where a fork passed.
+    needless_failures: u32,
     /// The last run was long or failed. The next is likely to be the same, and so to end as a fork.
     fork_next: bool,
 }
 
 impl Default for Policy {
     fn default() -> Policy {
-        Policy { check_interval: FIRST_CHECK_INTERVAL, unchecked_runs: 0, fork_next: false }
+        Policy {
+            check_interval: FIRST_CHECK_INTERVAL,
+            unchecked_runs: 0,
+            needless_failures: 0,
+            fork_next: false,
+        }
     }
 }
 
@@ -79,7 +89,10 @@ impl Policy {
                     reused.stopped == Some(Stopped::OverLimit)
                         && reused.cpu < forked.cpu * SUSPECT_SLOWDOWN
                 });
-                (forked, !only_long && passed(&forked, job, streams)?)
+                if !only_long && passed(&forked, job, streams)? {
+                    self.needless_failures += 1;
+                }
+                (forked, self.needless_failures > FORGIVEN_FAILURES)
             }
         };
         if differs {
