@@ -30,6 +30,8 @@ pub struct Watch<'a> {
     pub streams: &'a Streams,
     /// The CPU time that the process had used before this run.
     pub earlier_cpu: Duration,
+    /// The least time between samples.
+    interval: Duration,
     limits: Limits,
     deadline: Option<Instant>,
     started: Instant,
@@ -37,7 +39,19 @@ pub struct Watch<'a> {
 
 impl<'a> Watch<'a> {
     pub fn new(streams: &'a Streams, limits: Limits, deadline: Option<Instant>) -> Watch<'a> {
-        Watch { streams, earlier_cpu: Duration::ZERO, limits, deadline, started: Instant::now() }
+        Watch {
+            streams,
+            earlier_cpu: Duration::ZERO,
+            interval: Duration::ZERO,
+            limits,
+            deadline,
+            started: Instant::now(),
+        }
+    }
+
+    /// For a compiler. Measuring its large processes at every tick would slow it down.
+    pub fn rarely(self) -> Watch<'a> {
+        Watch { interval: LONGEST_GAP, ..self }
     }
 
     /// Calls `wait`, which blocks for one tick at most, until the program ends or has to be
@@ -60,6 +74,9 @@ impl<'a> Watch<'a> {
                 break;
             }
             interrupt::check_with(self.deadline)?;
+            if last_sample.elapsed() < self.interval {
+                continue;
+            }
             let sample = tree.sample()?;
             let gap = last_sample.elapsed().min(LONGEST_GAP);
             last_sample = Instant::now();

@@ -123,7 +123,7 @@ impl Helper {
         streams: &Streams,
         limits: &Limits,
     ) -> Result<Usage, ProgramError> {
-        self.run_watched(launch, Watch::new(streams, *limits, None))
+        self.run_watched(launch, Watch::new(streams, *limits, None).rarely())
     }
 
     pub(super) fn run_watched(
