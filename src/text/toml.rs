@@ -7,14 +7,18 @@ use super::{Diagnostic, clip, closest};
 
 pub fn parse<T: DeserializeOwned>(source: &str) -> Result<T, Diagnostic> {
     let document = Deserializer::parse(source).map_err(|error| syntax_error(source, &error))?;
-    T::deserialize(document).map_err(|error| wrong_key_or_value(&error))
+    T::deserialize(document).map_err(|error| wrong_key_or_value(source, &error))
 }
 
 /// Rewords what serde says, which is all that it tells of a mistake.
-fn wrong_key_or_value(error: &Error) -> Diagnostic {
-    let mistake = |message: &str| Diagnostic::new(message, error.span().unwrap_or_default());
-    let Some((found, expected)) = error.message().rsplit_once(", expected ") else {
-        return mistake(error.message());
+fn wrong_key_or_value(source: &str, error: &Error) -> Diagnostic {
+    let span = error.span().unwrap_or_default();
+    let mistake = |message: &str| Diagnostic::new(message, span.clone());
+    let (found, expected) = match error.message().rsplit_once(", expected ") {
+        Some(parts) => parts,
+        // This is what `toml` says of a wrong type where one of several words belongs.
+        None if error.message().starts_with("wanted ") => ("", "a string"),
+        None => return mistake(error.message()),
     };
     if let Some(key) = found.strip_prefix("unknown field `").and_then(|it| it.strip_suffix('`')) {
         let keys: Vec<_> = expected.split('`').skip(1).step_by(2).collect();
@@ -26,8 +30,10 @@ fn wrong_key_or_value(error: &Error) -> Diagnostic {
     }
     match expected {
         "a string" => mistake("expected a string in quotes"),
-        "a sequence" => mistake("expected a list of strings")
-            .help("write it in square brackets, as [\"first\", \"second\"]"),
+        "a sequence" => {
+            let written = clip(source.get(span.clone()).unwrap_or_default(), 60);
+            mistake("expected a list of strings").help(format!("write [{written}]"))
+        }
         _ => mistake(&format!("expected {expected}")),
     }
 }

@@ -299,6 +299,13 @@ fn a_compile_error_quotes_the_compiler() {
 }
 
 #[test]
+fn a_full_disk_is_not_blamed_on_the_source() {
+    let config = "[c]\nbuild = ['sh', '-c', 'cat {source} > /dev/full']";
+    let project = Project::new(&[("a.c", "int main(void) {}"), ("counterplay.toml", config)]);
+    broken(&project, "a.c", "cannot compile a.c: the disk is full");
+}
+
+#[test]
 fn a_missing_compiler_is_named() {
     let project = Project::new(&[("a.cpp", ""), ("counterplay.toml", "[cpp]\ntool = 'g++-999'")]);
     broken(&project, "a.cpp", "a.cpp needs g++-999, which was not found");

@@ -15,6 +15,7 @@ use super::process::ToolRunner;
 use super::{depfile, fork_server, shown};
 use crate::program::backend::linux::warm;
 use crate::program::command::Word;
+use crate::program::error::{NO_DESCRIPTORS, NO_PROCESSES};
 use crate::program::run::stderr::first_lines;
 use crate::program::{ProgramError, Run, Verdict};
 use crate::text::{is_utf16, without_bom};
@@ -29,6 +30,18 @@ const SANITIZERS: [&str; 5] = [
 
 /// How GCC, Clang and rustc say that the source compiled, and did not link.
 const LINK_FAILURES: [&str; 4] = ["ld returned", "linker command", "linking with", "-static"];
+/// What a compiler says where the machine is at fault and the source is not, and what that means.
+const SHORTAGES: [(&str, &str); 6] = [
+    (": No space left on device", NO_CACHE_SPACE),
+    (": Disk quota exceeded", NO_CACHE_SPACE),
+    (": Too many open files", NO_DESCRIPTORS),
+    (": Resource temporarily unavailable", NO_PROCESSES),
+    ("virtual memory exhausted", NO_ADDRESS_SPACE),
+    ("out of memory allocating", NO_ADDRESS_SPACE),
+];
+const NO_CACHE_SPACE: &str =
+    "the disk is full; free some space, or set COUNTERPLAY_CACHE to another disk";
+const NO_ADDRESS_SPACE: &str = "the machine is out of memory, or `ulimit -v` is too low";
 /// More lines than this before the first error would push it out of what is shown.
 const MOST_LINES_BEFORE_ERROR: usize = 10;
 
@@ -83,11 +96,8 @@ impl Build<'_> {
         // The fork server and the precompiled header are in the key, and may be brand new.
         files.retain(|file| !file.starts_with(self.cache.folder()));
 
-        let during = began..SystemTime::now();
-        let modified = |file| fs::metadata(file).and_then(|it| it.modified());
-        if !fs::read(self.source).is_ok_and(|text| text == self.text)
-            || files.iter().any(|file| modified(file).is_ok_and(|time| during.contains(&time)))
-        {
+        let is_same_source = fs::read(self.source).is_ok_and(|text| text == self.text);
+        if !is_same_source || depfile::any_modified_since(&files, began) {
             return Ok(None);
         }
         Ok(Some(self.cache.store(&key, files, &folder)?.folder))
@@ -250,6 +260,11 @@ impl Build<'_> {
         let name = self.name;
         if is_utf16(self.text) {
             return ProgramError::Failed(format!("{name} is saved as UTF-16; save it as UTF-8"));
+        }
+        if let Some((_, shortage)) =
+            SHORTAGES.into_iter().find(|(words, _)| diagnostics.contains(words))
+        {
+            return ProgramError::Failed(format!("cannot compile {name}: {shortage}"));
         }
         let why = match &run.fault {
             Some(fault) if fault.verdict != Verdict::RE || diagnostics.is_empty() => {

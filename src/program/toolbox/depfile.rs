@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 /// The depfile of the build in `folder`.
 pub fn path(folder: &Path) -> PathBuf {
@@ -14,6 +15,13 @@ pub fn path(folder: &Path) -> PathBuf {
 pub fn read(folder: &Path, home: &Path) -> Vec<PathBuf> {
     let listed = dependencies(&fs::read(path(folder)).unwrap_or_default());
     listed.iter().map(|file| home.join(file)).collect()
+}
+
+/// Whether one of `files` may have been saved after a compiler, started at `began`, had read it.
+pub fn any_modified_since(files: &[PathBuf], began: SystemTime) -> bool {
+    let during = began..SystemTime::now();
+    let mut times = files.iter().flat_map(|file| fs::metadata(file)?.modified());
+    times.any(|time| during.contains(&time))
 }
 
 /// The files that the first rule of a depfile depends on.

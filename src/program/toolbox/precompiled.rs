@@ -7,6 +7,7 @@
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use super::cache::{Cache, Entry, Key};
 use super::depfile;
@@ -39,7 +40,11 @@ impl PrecompiledHeader {
             Some(entry) => entry,
             None if cache.was_wanted_before(key) => {
                 let folder = tools.new_folder()?;
+                let began = SystemTime::now();
                 let dependencies = compile(command, &folder, tools)?;
+                if depfile::any_modified_since(&dependencies, began) {
+                    return Ok(None);
+                }
                 cache.store(key, dependencies, &folder)?
             }
             None => return Ok(None),
