@@ -2,6 +2,7 @@
 
 use super::expr::{HUGE, Relation, Span};
 use super::model::{Condition, Format};
+use super::pairs::{PairCondition, unpaired};
 
 /// Narrowing `a < b, b < a` gains one a round, so it has to stop somewhere.
 const MAX_ROUNDS: usize = 40;
@@ -33,7 +34,7 @@ impl Condition {
         own.solve(slot, target, slots)
     }
 
-    fn narrow(&self, slot: usize, slots: &mut [Span]) -> Span {
+    pub(super) fn narrow(&self, slot: usize, slots: &mut [Span]) -> Span {
         let span = slots[slot];
         if let Some(exact) = self.solve(slot, slots) {
             return span.meet(exact);
@@ -121,22 +122,49 @@ impl Format {
                         continue;
                     }
                     let span = condition.narrow(slot, slots);
-                    if span.is_empty() {
-                        // Only a list with no elements can do without a value.
-                        let list = self.vars.get(slot).is_some_and(|var| var.rank() > 0);
-                        if !list || self.has_elements(slot, slots) {
-                            return false;
-                        }
-                    } else if span != slots[slot] {
-                        slots[slot] = span;
-                        changed = true;
-                    }
+                    let Some(narrowed) = self.store(slots, slot, span) else { return false };
+                    changed |= narrowed;
                 }
+            }
+            for pair in self.pairs.iter().filter(|pair| !pair.shares_a_list) {
+                let Some(narrowed) = self.narrow_by_pair(pair, slots, filled) else { return false };
+                changed |= narrowed;
             }
             if !changed {
                 break;
             }
         }
         true
+    }
+
+    /// Whether that changed the slot; none if no input is left.
+    fn store(&self, slots: &mut [Span], slot: usize, span: Span) -> Option<bool> {
+        if span.is_empty() {
+            // Only a list with no elements can do without a value.
+            let is_list = self.vars.get(slot).is_some_and(|var| var.rank() > 0);
+            return (is_list && !self.has_elements(slot, slots)).then_some(false);
+        }
+        Some(std::mem::replace(&mut slots[slot], span) != span)
+    }
+
+    /// Whether any slot changed; none if no input is left.
+    fn narrow_by_pair(
+        &self,
+        pair: &PairCondition,
+        slots: &mut [Span],
+        filled: bool,
+    ) -> Option<bool> {
+        let mut changed = false;
+        for &paired_slot in &pair.condition.slots {
+            let (slot, side) = unpaired(paired_slot);
+            // It says nothing of a value that may be in no pair.
+            let has_elements = |side: usize| self.has_elements(pair.leads[side], slots);
+            let binds = has_elements(1 - side) && (slot == pair.leads[side] || has_elements(side));
+            if slot != self.index_slot() && (filled || binds) {
+                let span = pair.condition.narrow(paired_slot, &mut self.paired_spans(slots));
+                changed |= self.store(slots, slot, span)?;
+            }
+        }
+        Some(changed)
     }
 }

@@ -119,10 +119,7 @@ fn has_directed_cycle(vertices: usize, edges: &[(i64, i64)]) -> bool {
 
 impl Condition {
     fn holds(&self, slot: &impl Fn(usize) -> i128) -> bool {
-        let sides = self.left.value(slot).zip(self.right.value(slot));
-        sides.is_some_and(|(left, right)| {
-            self.relation.possible(Span::point(left), Span::point(right))
-        })
+        self.relation.holds(&self.left, &self.right, slot)
     }
 }
 
@@ -162,11 +159,14 @@ impl Format {
         };
         let found =
             condition.slots.iter().map(|slot| format!("{} = {}", name(*slot), value(*slot)));
-        let found = found.collect::<Vec<_>>().join(", ");
-        match &condition.reason {
+        self.complaint(&condition.reason, &found.collect::<Vec<_>>().join(", "))
+    }
+
+    pub(super) fn complaint(&self, reason: &Reason, found: &str) -> String {
+        match reason {
             Reason::Constraint(index) => format!("expected {}, found {found}", self.texts[*index]),
             Reason::Structure(why) => format!("{why}, found {found}"),
-            Reason::Implied => found,
+            Reason::Implied => found.to_owned(),
         }
     }
 
@@ -234,7 +234,7 @@ impl Format {
                 checked.map_err(|(row, message)| violation((Place::at(row), message)))?;
             }
         }
-        Ok(())
+        self.pairs.iter().try_for_each(|pair| pair.check(self, values))
     }
 
     /// Adds what one test gives to each sum.

@@ -5,7 +5,7 @@ use super::deadline::without_deadline;
 use super::expr::{Expr, Op, Relation, Span};
 use super::generate::Aim;
 use super::language::{FormatError, Origin, add_constraint, read_layout};
-use super::model::{Format, Graph, Kind, Reason};
+use super::model::{Format, Graph, Kind, Reason, Var};
 use crate::text::Diagnostic;
 
 const MAX_CONSTRAINTS: usize = 200;
@@ -123,6 +123,7 @@ impl Format {
             }
             self.imply_sums();
             self.imply_distinct();
+            self.imply_disjoint();
         }
         self.narrow_domains()
     }
@@ -156,23 +157,55 @@ impl Format {
         for (index, var) in self.vars.clone().into_iter().enumerate() {
             let length = if var.rank() == 2 { var.width() } else { var.count() };
             let Some(length) = length.filter(|_| var.distinct.is_some()) else { continue };
-            let mut tops = vec![Expr::Const(self.domains[index].hi)];
-            for condition in &self.conditions {
-                let single = |slot: &usize| self.vars.get(*slot).is_some_and(|var| var.rank() == 0);
-                if condition.left == Expr::Slot(index) && condition.right.slots().iter().all(single)
-                {
-                    match condition.relation {
-                        Relation::AtMost => tops.push(condition.right.clone()),
-                        Relation::Below => tops.push(condition.right.clone().plus(-1)),
-                        Relation::Equal | Relation::Unequal => {}
-                    }
-                }
-            }
-            for top in tops {
+            for top in self.upper_bounds(index) {
                 let room = top.plus(1 - self.domains[index].lo).with(Op::Max, Expr::Const(0));
                 self.imply(length.clone(), room);
             }
         }
+    }
+
+    /// Two lists that share no value need a range wide enough for both.
+    fn imply_disjoint(&mut self) {
+        for pair in self.pairs.clone() {
+            let is_disjoint =
+                matches!(pair.condition.relation, Relation::Below | Relation::Unequal);
+            let Some([a, b]) = pair.plain_lists().filter(|_| is_disjoint) else { continue };
+            let different_values = |var: &Var| {
+                let count = var.count().filter(|_| var.rank() == 1)?.clone();
+                Some(if var.distinct.is_some() {
+                    count
+                } else {
+                    count.with(Op::Min, Expr::Const(1))
+                })
+            };
+            let needs = different_values(&self.vars[a]).zip(different_values(&self.vars[b]));
+            let Some((of_a, of_b)) = needs else { continue };
+            let least = self.domains[a].lo.min(self.domains[b].lo);
+            // The constant bounds, and the last that each list was given, which may name a variable.
+            let [tops_a, tops_b] = [a, b].map(|var| self.upper_bounds(var));
+            let tops = [tops_a.first().zip(tops_b.first()), tops_a.last().zip(tops_b.last())];
+            for (top_a, top_b) in tops.into_iter().flatten() {
+                let top = top_a.clone().with(Op::Max, top_b.clone());
+                let room = top.plus(1 - least).with(Op::Max, Expr::Const(0));
+                self.imply(of_a.clone().with(Op::Add, of_b.clone()), room);
+            }
+        }
+    }
+
+    /// Expressions over single values that no number of the variable exceeds; a constant first.
+    fn upper_bounds(&self, var: usize) -> Vec<Expr> {
+        let mut tops = vec![Expr::Const(self.domains[var].hi)];
+        let is_single = |slot: &usize| self.vars.get(*slot).is_some_and(|var| var.rank() == 0);
+        for condition in &self.conditions {
+            if condition.left == Expr::Slot(var) && condition.right.slots().iter().all(is_single) {
+                match condition.relation {
+                    Relation::AtMost => tops.push(condition.right.clone()),
+                    Relation::Below => tops.push(condition.right.clone().plus(-1)),
+                    Relation::Equal | Relation::Unequal => {}
+                }
+            }
+        }
+        tops
     }
 
     fn require_bounds(&mut self) -> Result<(), FormatError> {
@@ -224,10 +257,12 @@ impl Format {
     fn conflict(&self) -> FormatError {
         let satisfiable = |kept: &[usize]| {
             let mut format = self.clone();
-            format.conditions.retain(|condition| match condition.reason {
-                Reason::Constraint(index) => kept.contains(&index),
-                _ => true,
-            });
+            let is_kept = |reason: &Reason| match reason {
+                Reason::Constraint(index) => kept.contains(index),
+                Reason::Structure(_) | Reason::Implied => true,
+            };
+            format.conditions.retain(|condition| is_kept(&condition.reason));
+            format.pairs.retain(|pair| is_kept(&pair.condition.reason));
             for var in &mut format.vars {
                 var.distinct = var.distinct.filter(|index| kept.contains(index));
                 var.sorted = var.sorted.filter(|index| kept.contains(index));

@@ -1,11 +1,10 @@
 //! A test under construction. Generation, enumeration and repair all build through it, and differ
 //! only in which of the allowed values they take.
 
-use super::bounds::first_possible;
 use super::case::{Case, Edge, Value};
 use super::deadline::{in_time, is_late};
 use super::expr::{Expr, Span};
-use super::model::{Condition, Format, Place};
+use super::model::{Format, Place};
 
 pub(super) struct Draft<'a> {
     pub format: &'a Format,
@@ -13,20 +12,6 @@ pub(super) struct Draft<'a> {
     pub slots: Vec<Span>,
     pub values: Vec<Value>,
     filled: Vec<bool>,
-}
-
-/// The conditions that bear on one variable's numbers.
-pub(super) struct Allowed<'a> {
-    var: usize,
-    conditions: Vec<&'a Condition>,
-    /// Those that can rule out values inside a range, such as `u != v`.
-    holes: Vec<&'a Condition>,
-    /// Sequences that are filled already, and are read in step with this one.
-    beside: Vec<usize>,
-    slots: Vec<Span>,
-    index_slot: usize,
-    /// Whether the range differs from place to place.
-    pub varies: bool,
 }
 
 impl<'a> Draft<'a> {
@@ -71,18 +56,22 @@ impl<'a> Draft<'a> {
             return Some(target as i64);
         }
         let span = self.slots[var];
-        let mut allowed = self.allowed(var);
-        let nearest = allowed.nearest(span, target).map(i128::from);
+        let nearest = self.allowed(var).nearest(span, target);
         let others = nearest.into_iter().chain([target - 1, target + 1, span.lo, span.hi]);
         others.into_iter().find(|number| self.fix(var, *number)).map(|number| number as i64)
     }
 
     /// Everything but single integers, in an order in which lengths come before their lists.
+    ///
+    /// A distinct list has the least room to give way, so it comes before other lists.
     pub fn sequences(&self) -> Vec<usize> {
         let vars = &self.format.vars;
         let mut order: Vec<usize> =
             (0..vars.len()).filter(|var| !self.format.is_integer(*var)).collect();
-        order.sort_by_key(|var| vars[*var].rank());
+        order.sort_by_key(|var| {
+            let of = &vars[*var];
+            (of.rank(), !of.is_length, of.distinct.is_none())
+        });
         order
     }
 
@@ -95,27 +84,8 @@ impl<'a> Draft<'a> {
         self.format.vars[var].count().map_or(Some(1), |count| self.length(count, 0))
     }
 
-    pub fn allowed(&self, var: usize) -> Allowed<'a> {
-        let format = self.format;
-        let bears = |condition: &&Condition| {
-            condition.slots.contains(&var) && format.binds(condition, var, &self.slots)
-        };
-        let conditions: Vec<&Condition> = format.conditions.iter().filter(bears).collect();
-        let rank = format.vars[var].rank();
-        let named =
-            |slot: usize| conditions.iter().any(|condition| condition.slots.contains(&slot));
-        let in_step =
-            |other: &usize| self.filled[*other] && (1..=rank).contains(&format.vars[*other].rank());
-        let beside: Vec<usize> =
-            (0..format.vars.len()).filter(|other| in_step(other) && named(*other)).collect();
-        let holes = conditions
-            .iter()
-            .copied()
-            .filter(|condition| condition.solve(var, &self.slots).is_none())
-            .collect();
-        let index_slot = format.index_slot();
-        let varies = !beside.is_empty() || named(index_slot);
-        Allowed { var, conditions, holes, beside, slots: self.slots.clone(), index_slot, varies }
+    pub fn is_filled(&self, var: usize) -> bool {
+        self.filled[var]
     }
 
     pub fn fill(&mut self, var: usize, value: Value) {
@@ -188,38 +158,5 @@ impl Place {
     /// Element `at` of one of [`Draft::lists`].
     pub fn in_list(row: Option<usize>, at: usize) -> Place {
         row.map_or(Place::at(at), |row| Place::within(row, at))
-    }
-}
-
-impl Allowed<'_> {
-    /// Moves to a place, and returns the range of numbers there.
-    pub fn span(&mut self, values: &[Value], place: Place) -> Span {
-        let domain = self.slots[self.var];
-        if !self.varies {
-            return domain;
-        }
-        self.slots[self.index_slot] = Span::point(place.index as i128);
-        for &other in &self.beside {
-            self.slots[other] = Span::point(values[other].number(place.row, place.column));
-        }
-        let exact =
-            self.conditions.iter().filter_map(|condition| condition.solve(self.var, &self.slots));
-        exact.fold(domain, Span::meet)
-    }
-
-    /// The allowed number of `span` nearest to `target`, at the place last moved to.
-    pub fn nearest(&mut self, span: Span, target: i128) -> Option<i64> {
-        let target = span.nearest(target);
-        if span.is_empty() || self.holes.is_empty() {
-            return (!span.is_empty()).then_some(target as i64);
-        }
-        let possible =
-            |slots: &[Span]| self.holes.iter().all(|condition| condition.possible(slots));
-        let below =
-            first_possible(&mut self.slots, self.var, Span::new(span.lo, target), false, &possible);
-        let above = || {
-            first_possible(&mut self.slots, self.var, Span::new(target, span.hi), true, &possible)
-        };
-        below.or_else(above).map(|number| number as i64)
     }
 }

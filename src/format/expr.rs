@@ -27,6 +27,11 @@ impl Span {
         self.lo > self.hi
     }
 
+    /// How many integers it holds.
+    pub fn count(self) -> i128 {
+        (self.hi - self.lo + 1).max(0)
+    }
+
     pub fn meet(self, other: Span) -> Span {
         Span::new(self.lo.max(other.lo), self.hi.min(other.hi))
     }
@@ -39,7 +44,7 @@ impl Span {
         value.min(self.hi).max(self.lo)
     }
 
-    fn hull(values: impl IntoIterator<Item = i128>) -> Span {
+    pub fn hull(values: impl IntoIterator<Item = i128>) -> Span {
         let widen = |span: Span, value: i128| Span::new(span.lo.min(value), span.hi.max(value));
         values.into_iter().fold(Span::new(HUGE, -HUGE), widen)
     }
@@ -77,11 +82,12 @@ impl Op {
 
     /// Holds every result for operands in `a` and `b`.
     pub fn span(self, a: Span, b: Span) -> Span {
+        let saturated = |lo, hi| Span::new(Span::ALL.nearest(lo), Span::ALL.nearest(hi));
         let at = |a, b| self.apply(a, b);
         let corners = |b: Span| [at(a.lo, b.lo), at(a.lo, b.hi), at(a.hi, b.lo), at(a.hi, b.hi)];
         match self {
-            Op::Add => Span::new((a.lo + b.lo).max(-HUGE), (a.hi + b.hi).min(HUGE)),
-            Op::Sub => Span::new((a.lo - b.hi).max(-HUGE), (a.hi - b.lo).min(HUGE)),
+            Op::Add => saturated(a.lo + b.lo, a.hi + b.hi),
+            Op::Sub => saturated(a.lo - b.hi, a.hi - b.lo),
             _ if a.lo == a.hi && b.lo == b.hi => Span::hull(at(a.lo, b.lo)),
             Op::Mul | Op::Min | Op::Max => Span::hull(corners(b).into_iter().flatten()),
             Op::Div => {
@@ -146,6 +152,33 @@ impl Expr {
         }
     }
 
+    /// Like [`Expr::span`], but none if there may be no value, as in a division by zero.
+    pub fn defined_span(&self, slot: &impl Fn(usize) -> Span) -> Option<Span> {
+        match self {
+            Expr::Const(value) => Some(Span::point(*value)),
+            Expr::Slot(index) => Some(slot(*index)),
+            Expr::Binary(op, sides) => {
+                let (a, b) = (sides[0].defined_span(slot)?, sides[1].defined_span(slot)?);
+                let is_defined = match op {
+                    Op::Div | Op::Rem => !b.contains(0),
+                    Op::Pow => b.lo >= 0,
+                    Op::Add | Op::Sub | Op::Mul | Op::Min | Op::Max => true,
+                };
+                is_defined.then(|| op.span(a, b))
+            }
+        }
+    }
+
+    pub fn map_slots(&self, change: &impl Fn(usize) -> usize) -> Expr {
+        match self {
+            Expr::Const(value) => Expr::Const(*value),
+            Expr::Slot(index) => Expr::Slot(change(*index)),
+            Expr::Binary(op, sides) => {
+                sides[0].map_slots(change).with(*op, sides[1].map_slots(change))
+            }
+        }
+    }
+
     /// How many times the slot occurs.
     pub fn uses(&self, slot: usize) -> usize {
         match self {
@@ -189,6 +222,22 @@ pub enum Relation {
 }
 
 impl Relation {
+    /// False where a side has no value.
+    pub fn holds(self, left: &Expr, right: &Expr, slot: &impl Fn(usize) -> i128) -> bool {
+        let sides = left.value(slot).zip(right.value(slot));
+        sides.is_some_and(|(left, right)| self.certain(Span::point(left), Span::point(right)))
+    }
+
+    /// Whether every value on the left and every value on the right are so related.
+    pub fn certain(self, left: Span, right: Span) -> bool {
+        match self {
+            Relation::AtMost => left.hi <= right.lo,
+            Relation::Below => left.hi < right.lo,
+            Relation::Equal => left.lo == right.hi && left.hi == right.lo,
+            Relation::Unequal => left.meet(right).is_empty(),
+        }
+    }
+
     /// Whether some value on the left and some value on the right are so related.
     pub fn possible(self, left: Span, right: Span) -> bool {
         !left.is_empty()

@@ -3,6 +3,7 @@
 //! The format is the source of truth. Everything here derives from one [`Format`], for built-ins
 //! and problem files alike, and no input leaves this layer unless it has been checked.
 
+mod allowed;
 mod bounds;
 mod breed;
 mod case;
@@ -18,12 +19,14 @@ mod given;
 mod language;
 mod model;
 mod pack;
+mod pairs;
 mod read;
 mod render;
 mod repair;
 mod shrink;
 mod size;
 mod spot;
+mod taken;
 
 pub use case::{Case, Edge, Value};
 pub use choices::{Choices, Seeded};

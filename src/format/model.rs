@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::case::{Case, Value};
 use super::expr::{Expr, Relation, Span};
+use super::pairs::PairCondition;
 
 /// An input format with its constraints.
 ///
@@ -19,6 +20,7 @@ pub struct Format {
     /// The constraints as the user wrote them.
     pub(super) texts: Vec<String>,
     pub(super) conditions: Vec<Condition>,
+    pub(super) pairs: Vec<PairCondition>,
     /// What each slot can hold in some valid input.
     pub(super) domains: Vec<Span>,
     /// A small valid test, which fills a file that needs more tests than it has.
@@ -110,6 +112,16 @@ pub(super) enum Reason {
     Structure(String),
     /// Follows from the rest. It guides generation, and is never held against an input.
     Implied,
+}
+
+impl Condition {
+    /// With no lead.
+    pub fn new(left: Expr, relation: Relation, right: Expr, reason: Reason) -> Condition {
+        let mut slots = [left.slots(), right.slots()].concat();
+        slots.sort_unstable();
+        slots.dedup();
+        Condition { left, relation, right, slots, lead: None, reason }
+    }
 }
 
 impl Var {
@@ -224,11 +236,14 @@ impl Format {
     }
 
     pub(super) fn require(&mut self, left: Expr, relation: Relation, right: Expr, reason: Reason) {
-        let mut slots = [left.slots(), right.slots()].concat();
-        slots.sort_unstable();
-        slots.dedup();
-        let lead = self.lead_of(&slots);
-        self.conditions.push(Condition { left, relation, right, slots, lead, reason });
+        let mut condition = Condition::new(left, relation, right, reason);
+        condition.lead = self.lead_of(&condition.slots);
+        self.conditions.push(condition);
+    }
+
+    /// The index of the line that the variable stands on.
+    pub(super) fn line_of(&self, var: usize) -> usize {
+        self.lines.partition_point(|line| line.vars.end <= var)
     }
 
     /// The simplest number that the variable allows: the one nearest to zero.

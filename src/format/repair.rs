@@ -47,7 +47,7 @@ impl Format {
         let mut draft = Draft::new(self);
         let mut scalars: Vec<usize> =
             (0..self.vars.len()).filter(|var| self.vars[*var].is_scalar()).collect();
-        scalars.sort_by_key(|var| *var != first);
+        scalars.sort_by_key(|var| (*var != first, !self.vars[*var].is_length));
         for var in scalars {
             draft.fix_near(var, case.values[var].number(0, 0).into())?;
         }

@@ -22,7 +22,7 @@ fn largest(format: &Format) -> Option<Case> {
 #[test]
 fn generation_that_is_stopped_at_any_point_gives_nothing_or_the_same_test() {
     let formats: [(&str, &[&str]); 4] = [
-        ("n\nrepeat n: l r", &["1 <= n <= 3000", "1 <= l < r <= 9n", "distinct(l)"]),
+        ("n\nrepeat n: l r", &["1 <= n <= 3000", "1 <= l < r <= 2n", "distinct(l)", "distinct(r)"]),
         ("n\na[n]", &["1 <= n <= 3000", "1 <= a", "sum(a) <= 10^5", "sorted(a)"]),
         ("n\ne = tree(n, weight c)", &["1 <= n <= 3000", "1 <= c <= 9"]),
         ("n m\ne = graph(n, m, directed, acyclic)", &["1 <= n <= 1e9", "m <= 2000"]),

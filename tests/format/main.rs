@@ -3,8 +3,10 @@
 mod deadlines;
 mod generating;
 mod language;
+mod pairs;
 mod reading;
 mod shrinking;
+mod tight;
 
 use counterplay::internal::format::{Case, Format};
 use proptest::test_runner::{Config, RngSeed};

@@ -1,6 +1,7 @@
 //! One constraint: chains of comparisons, `distinct(a)` or `sorted(a)`.
 
 use super::expression::{Parsed, Parser};
+use super::index::{pair_condition, without_letters};
 use super::lexer::Token;
 use crate::format::expr::{Expr, Op, Relation};
 use crate::format::model::{Format, Kind, Reason};
@@ -115,6 +116,8 @@ fn add(
     }
     let span = parser.since(start);
     let format = &parser.format;
+    let lettered = [left, right];
+    let [left, right] = lettered.map(without_letters);
     let slots = [left.slots(), right.slots()].concat();
     if slots.iter().any(|slot| format.is_file_slot(*slot)) {
         let mixed = match format.tests {
@@ -130,16 +133,32 @@ fn add(
     }
     // In `1 <= i <= n` there is nothing to hold, but statements are full of it.
     let bare_index = Expr::Slot(format.index_slot());
-    if format.lead_of(&slots).is_none() && (*left == bare_index || *right == bare_index) {
+    if format.lead_of(&slots).is_none() && (left == bare_index || right == bare_index) {
         return Ok(());
     }
-    parser.check_alignment(&slots, span.clone())?;
-    if parser.format.conditions.len() >= MAX_CONDITIONS {
+    if format.conditions.len() + format.pairs.len() >= MAX_CONDITIONS {
         return Err(Diagnostic::new(
             format!("there are more than {MAX_CONDITIONS} comparisons"),
             span,
         ));
     }
-    parser.format.require(left.clone(), relation, right.clone(), Reason::Constraint(index));
+    let reason = Reason::Constraint(index);
+    let Some(pair) = pair_condition(parser, lettered, relation, reason.clone(), span.clone())?
+    else {
+        parser.check_alignment(&slots, span)?;
+        parser.format.require(left, relation, right, reason);
+        return Ok(());
+    };
+    match left {
+        // `a_i != a_j`
+        Expr::Slot(var)
+            if left == right
+                && relation == Relation::Unequal
+                && parser.format.vars[var].letters().is_none() =>
+        {
+            parser.format.vars[var].distinct = Some(index);
+        }
+        _ => parser.format.pairs.push(pair),
+    }
     Ok(())
 }

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::index::{Letter, with_letter, without_letters};
 use super::lexer::{Spanned, Token, tokens};
 use crate::format::expr::{Expr, Op};
-use crate::format::model::{Format, Graph, Kind, Sum};
+use crate::format::model::{Format, Graph, Kind, Sum, Var};
 use crate::text::{Diagnostic, clip, closest};
 
 /// How deep brackets and signs may nest.
@@ -210,7 +211,9 @@ impl<'a> Parser<'a> {
             && let Kind::Text { length, .. } = &self.format.vars[var].kind
         {
             let length = length.clone().unwrap_or(Expr::Slot(var));
-            self.advance();
+            let (name, span) = self.name("a name")?;
+            let letter = self.letter_of_name(&name, span);
+            let length = length.map_slots(&|slot| self.slot_with_letter(slot, letter));
             return self.expect(close).map(|()| length);
         }
         let start = self.span().start;
@@ -224,7 +227,7 @@ impl<'a> Parser<'a> {
     }
 
     fn sum(&mut self, start: usize) -> Parsed<Expr> {
-        let term = self.expression()?;
+        let term = without_letters(&self.expression()?);
         self.expect(")")?;
         let slots = term.slots();
         if slots.iter().any(|slot| self.format.is_file_slot(*slot)) {
@@ -261,22 +264,39 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
+    /// The variable that is declared as `a`, or else as `A`.
+    fn declared(&self, name: &str) -> Option<usize> {
+        let by = |same: fn(&str, &str) -> bool| {
+            let is_named = |var: &Var| same(&var.name, name) || same(&var.number_name(), name);
+            self.format.vars.iter().position(is_named)
+        };
+        by(str::eq).or_else(|| by(str::eq_ignore_ascii_case).filter(|_| name != "i"))
+    }
+
+    /// The list that `a_i` or `ai` is an element of, and the suffix that makes it so.
+    fn element(&self, name: &str) -> Option<(usize, &'static str)> {
+        ["_ij", "_i", "_j", "_", "ij", "i", "j"].into_iter().find_map(|suffix| {
+            let var = self.declared(name.strip_suffix(suffix)?)?;
+            (self.format.vars[var].rank() > 0).then_some((var, suffix))
+        })
+    }
+
     /// The variable that a statement means by `a`, `A`, `a_i` or `ai`.
     pub fn variable(&self, name: &str) -> Option<usize> {
-        let find = |name: &str| {
-            let by = |same: fn(&str, &str) -> bool| {
-                self.format
-                    .vars
-                    .iter()
-                    .position(|var| same(&var.name, name) || same(&var.number_name(), name))
-            };
-            by(str::eq).or_else(|| by(str::eq_ignore_ascii_case).filter(|_| name != "i"))
-        };
-        let mut stems =
-            ["_ij", "_i", "_j", "_", "ij", "i", "j"].iter().filter_map(|s| name.strip_suffix(s));
-        find(name).or_else(|| {
-            stems.find_map(|stem| find(stem).filter(|var| self.format.vars[*var].rank() > 0))
-        })
+        self.declared(name).or_else(|| Some(self.element(name)?.0))
+    }
+
+    /// A declared name has no index letter, whatever it ends in.
+    fn letter_of_name(&self, name: &str, span: Range<usize>) -> Option<Letter> {
+        let (_, suffix) = self.element(name).filter(|_| self.declared(name).is_none())?;
+        // The lexer spells every subscript character `_i`.
+        let written = &self.source[span];
+        Letter::ending(if written.is_ascii() { suffix } else { written })
+    }
+
+    fn slot_with_letter(&self, slot: usize, letter: Option<Letter>) -> usize {
+        let is_element = !self.in_layout && self.format.vars[slot].rank() > 0;
+        with_letter(slot, letter.filter(|_| is_element))
     }
 
     fn reference(&mut self, name: &str, span: Range<usize>) -> Parsed<Expr> {
@@ -306,29 +326,32 @@ impl<'a> Parser<'a> {
         if let Some(help) = problem {
             return Err(Diagnostic::new(format!("`{name}` is not a number"), span).help(help));
         }
+        let mut letters = Vec::from_iter(self.letter_of_name(name, span.clone()).map(Some));
         if !self.in_layout && (self.sees("[") || (name.ends_with('_') && self.sees("("))) {
-            self.subscript(span.start)?;
+            letters.extend(self.subscript(span.start)?);
         }
-        Ok(Expr::Slot(index))
+        let letter = if let [only] = letters[..] { only } else { None };
+        Ok(Expr::Slot(self.slot_with_letter(index, letter)))
     }
 
-    /// Skips the `[i]` of `a[i]`, or the `{i,j}` of `a_{i,j}`.
-    fn subscript(&mut self, start: usize) -> Parsed<()> {
+    /// Reads the `[i]` of `a[i]`, or the `{i,j}` of `a_{i,j}`, and gives the letter of each index.
+    fn subscript(&mut self, start: usize) -> Parsed<Vec<Option<Letter>>> {
+        let mut letters = Vec::new();
         while self.take("[") || self.take("(") || self.take(",") {
             let plain = ["i", "j", "ij"].iter().any(|index| self.sees_word(index));
+            letters.push(Letter::ending(&self.source[self.span()]));
             self.advance();
             if !plain || !(self.sees(",") || self.take("]") || self.take(")")) {
                 let help = "a constraint holds for each element; for neighbours there are \
                             `sorted(a)`, `distinct(a)`, and `valid(case)` in the rules";
-                return Err(
-                    Diagnostic::new("only `i` can be an index", self.since(start)).help(help)
-                );
+                return Err(Diagnostic::new("only `i` or `j` can be an index", self.since(start))
+                    .help(help));
             }
             if !self.sees("[") && !matches!(self.tokens[self.at - 1].0, Token::Name(_)) {
                 break;
             }
         }
-        Ok(())
+        Ok(letters)
     }
 
     pub fn unknown(&self, name: &str, span: Range<usize>) -> Diagnostic {

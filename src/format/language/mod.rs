@@ -2,6 +2,7 @@
 
 mod constraint;
 mod expression;
+mod index;
 mod layout;
 mod lexer;
 
