@@ -4,6 +4,7 @@ mod deadlines;
 mod generating;
 mod language;
 mod pairs;
+mod parts;
 mod reading;
 mod shrinking;
 mod tight;

@@ -45,7 +45,7 @@ impl Format {
     }
 
     /// Whether the variable's numbers are bounded by this length, as indices are.
-    fn points_into(&self, var: usize, length: usize) -> bool {
+    pub(super) fn points_into(&self, var: usize, length: usize) -> bool {
         let own_index = self.vars[var].count().is_some_and(|count| count.uses(length) > 0);
         !self.vars[var].is_length
             && self.conditions.iter().any(|condition| {

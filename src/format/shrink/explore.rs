@@ -40,6 +40,9 @@ impl Shrinker<'_> {
         if self.best.len() > 1 {
             self.try_small_pairs();
         }
+        if !self.can_change_values() {
+            return;
+        }
         let choices: &mut dyn Choices = &mut Seeded::new(0, 0, before);
         for _ in 0..self.affordable((self.effort / 2).min(4000)) {
             if self.steps > before || self.is_stopped() {

@@ -7,6 +7,7 @@ pub(super) mod cut;
 mod explore;
 mod graph;
 mod lower;
+mod parts;
 
 use std::hash::BuildHasher;
 use std::time::{Duration, Instant};
@@ -17,6 +18,10 @@ use foldhash::quality::FixedState;
 use super::case::{Case, Value};
 use super::deadline::{is_late, until_late};
 use super::model::Format;
+
+/// In an input with more numbers and letters than this, only lengths shrink. A pass over values
+/// lists them all, which for the largest inputs would take gigabytes.
+const MAX_VALUES_TO_CHANGE: usize = 1 << 21;
 
 /// What trying an input showed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -65,7 +70,8 @@ enum Stage {
     Leaps,
 }
 
-const PASSES: [Pass; 10] = [
+const PASSES: [Pass; 11] = [
+    Pass { name: "try small parts", stage: Stage::Coarse, run: |s| s.try_parts() },
     Pass { name: "drop tests", stage: Stage::Coarse, run: |s| s.drop_tests() },
     Pass { name: "try the least tests", stage: Stage::Coarse, run: |s| s.try_small_cases(24) },
     Pass {
@@ -76,14 +82,18 @@ const PASSES: [Pass; 10] = [
     Pass {
         name: "simplify runs",
         stage: Stage::Coarse,
-        run: |s| s.each_test(Shrinker::simplify_runs),
+        run: |s| s.change_values(Shrinker::simplify_runs),
     },
     Pass {
         name: "lower values together",
         stage: Stage::Coarse,
-        run: |s| s.each_test(Shrinker::lower_together),
+        run: |s| s.change_values(Shrinker::lower_together),
     },
-    Pass { name: "tidy graphs", stage: Stage::Coarse, run: |s| s.each_test(Shrinker::tidy_graphs) },
+    Pass {
+        name: "tidy graphs",
+        stage: Stage::Coarse,
+        run: |s| s.change_values(Shrinker::tidy_graphs),
+    },
     Pass {
         name: "cut every run",
         stage: Stage::Fine,
@@ -92,12 +102,12 @@ const PASSES: [Pass; 10] = [
     Pass {
         name: "lower each value",
         stage: Stage::Fine,
-        run: |s| s.each_test(Shrinker::lower_each),
+        run: |s| s.change_values(Shrinker::lower_each),
     },
     Pass {
         name: "change pairs",
         stage: Stage::Pairs,
-        run: |s| s.each_test(Shrinker::change_pairs),
+        run: |s| s.change_values(Shrinker::change_pairs),
     },
     Pass { name: "explore", stage: Stage::Leaps, run: |s| s.explore() },
 ];
@@ -297,6 +307,16 @@ impl Shrinker<'_> {
             if !self.is_stopped() {
                 pass(self, test);
             }
+        }
+    }
+
+    fn can_change_values(&self) -> bool {
+        self.weight.1 <= MAX_VALUES_TO_CHANGE
+    }
+
+    fn change_values(&mut self, pass: impl Fn(&mut Self, usize)) {
+        if self.can_change_values() {
+            self.each_test(pass);
         }
     }
 
