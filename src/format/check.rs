@@ -7,6 +7,9 @@ use super::deadline::{in_time, sort_in_time, until_late, was_late, without_deadl
 use super::expr::{Expr, Span};
 use super::model::{Condition, Format, Graph, Kind, Place, Reason, Var};
 
+/// In a list up to this long, checking each element is as quick as working out its range first.
+const SHORT_LIST: usize = 32;
+
 /// The first thing wrong with a test.
 #[derive(Debug)]
 pub(super) struct Violation {
@@ -48,7 +51,8 @@ impl Graph {
 
     /// The edge at fault, and why.
     fn check(&self, vertices: i64, edges: &[Edge]) -> Result<(), (usize, String)> {
-        let mut seen = HashSet::new();
+        let mut seen =
+            HashSet::with_capacity(if self.multi || self.tree { 0 } else { edges.len() });
         for (row, &Edge { from, to, .. }) in until_late(edges).enumerate() {
             if let Some(end) = [from, to].into_iter().find(|end| !(1..=vertices).contains(end)) {
                 return Err((row, format!("expected a vertex from 1 to {vertices}, found {end}")));
@@ -221,6 +225,8 @@ impl Format {
                 None => Ok(()),
             };
             match condition.lead {
+                Some(lead)
+                    if values[lead].count() > SHORT_LIST && holds_by_range(condition, values) => {}
                 Some(lead) => until_late(values[lead].places()).try_for_each(check)?,
                 None => check(Place::at(0))?,
             }
@@ -312,6 +318,20 @@ fn slots_at(values: &[Value], place: Place) -> impl Fn(usize) -> i128 {
     }
 }
 
+/// Whether the least and greatest numbers of a plain list show that it meets the condition.
+fn holds_by_range(condition: &Condition, values: &[Value]) -> bool {
+    let span = |slot: usize| match values.get(slot) {
+        Some(Value::Int(number)) => Span::point(*number),
+        Some(Value::List(numbers)) => {
+            let widen = |(lo, hi): (i64, i64), number: &i64| (lo.min(*number), hi.max(*number));
+            let (lo, hi) = numbers.iter().fold((i64::MAX, i64::MIN), widen);
+            Span::new(lo.into(), hi.into())
+        }
+        _ => Span::I64,
+    };
+    condition.relation.holds_throughout(&condition.left, &condition.right, &span)
+}
+
 /// `distinct` and `sorted`, which hold within each row of a list in a `repeat`.
 fn check_order(var: &Var, value: &Value) -> Result<(), (Place, String)> {
     let distinct = var.distinct.is_some() || var.is_permutation();
@@ -322,7 +342,14 @@ fn check_order(var: &Var, value: &Value) -> Result<(), (Place, String)> {
     for place in until_late(value.places()) {
         let number = value.number(place.row, place.column);
         if place.index == 1 {
-            (seen, previous) = (HashSet::new(), i64::MIN);
+            // A set that grows stops to move all that it holds.
+            let length = match value {
+                _ if !distinct => 0,
+                Value::Lists(rows) => rows[place.row].len(),
+                _ => value.count(),
+            };
+            seen = HashSet::with_capacity(length);
+            previous = i64::MIN;
         }
         if var.sorted.is_some() && number < previous {
             return Err((

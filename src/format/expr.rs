@@ -153,7 +153,7 @@ impl Expr {
     }
 
     /// Like [`Expr::span`], but none if there may be no value, as in a division by zero.
-    pub fn defined_span(&self, slot: &impl Fn(usize) -> Span) -> Option<Span> {
+    fn defined_span(&self, slot: &impl Fn(usize) -> Span) -> Option<Span> {
         match self {
             Expr::Const(value) => Some(Span::point(*value)),
             Expr::Slot(index) => Some(slot(*index)),
@@ -228,8 +228,19 @@ impl Relation {
         sides.is_some_and(|(left, right)| self.certain(Span::point(left), Span::point(right)))
     }
 
+    /// Whether it holds wherever in their ranges the slots are. It may miss that it does.
+    pub fn holds_throughout(
+        self,
+        left: &Expr,
+        right: &Expr,
+        slot: &impl Fn(usize) -> Span,
+    ) -> bool {
+        let sides = left.defined_span(slot).zip(right.defined_span(slot));
+        sides.is_some_and(|(left, right)| self.certain(left, right))
+    }
+
     /// Whether every value on the left and every value on the right are so related.
-    pub fn certain(self, left: Span, right: Span) -> bool {
+    fn certain(self, left: Span, right: Span) -> bool {
         match self {
             Relation::AtMost => left.hi <= right.lo,
             Relation::Below => left.hi < right.lo,

@@ -80,6 +80,7 @@ fn checking_agrees_with_trying_every_pair() {
     ];
     let within_one: &[(&str, Holds)] = &[
         ("a_i != a_j", |a, _, i, j| i == j || a[i] != a[j]),
+        ("a_i != 10 - a_j", |a, _, i, j| i == j || a[i] + a[j] != 10),
         ("a_i + a_j != 10", |a, _, i, j| i == j || a[i] + a[j] != 10),
         ("|a_i - a_j| >= 2", |a, _, i, j| i == j || (a[i] - a[j]).abs() >= 2),
     ];
@@ -111,10 +112,11 @@ fn checking_agrees_with_trying_every_pair() {
 fn one_bad_pair_is_found_among_billions() {
     let a: Vec<i64> = (0..50_000).map(|at| at * 7919 % 50_000 * 2).collect();
     let mut b: Vec<i64> = a.iter().map(|a| a + 1).collect();
-    let format = two_lists("a_i != b_j");
-    assert!(format.allows(&[test_of(&a, &b)]));
+    let valid = [test_of(&a, &b)];
     b[31_415] = a[27_182];
-    assert!(!format.allows(&[test_of(&a, &b)]));
+    for format in ["a_i != b_j", "|a_i - b_j| >= 1"].map(two_lists) {
+        assert!(format.allows(&valid) && !format.allows(&[test_of(&a, &b)]));
+    }
 }
 
 #[test]

@@ -143,3 +143,13 @@ fn no_text_makes_a_reader_panic_and_what_it_accepts_is_valid() {
         }
     });
 }
+
+#[test]
+fn one_bad_value_is_found_in_a_long_list() {
+    let text = |odd_one: i64| format!("{}{odd_one} 5", "5 ".repeat(98));
+    for constraint in ["a <= 8", "a != 9", "0 / (a - 9) == 0", "a + i < 108", "a % 3 > 0"] {
+        let format = format("a[100]", &["1 <= a <= 20", constraint]);
+        assert!(format.read(text(8).as_bytes()).is_ok(), "{constraint}");
+        assert!(format.read(text(9).as_bytes()).is_err(), "{constraint}");
+    }
+}

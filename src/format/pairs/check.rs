@@ -3,6 +3,8 @@
 //! Each side's places are halved by value, again and again. Where the ranges of two groups show
 //! that the condition holds between them, none of their pairs is looked at.
 
+use foldhash::HashMap;
+
 use super::{PairCondition, number_at, paired, unpaired};
 use crate::format::case::Value;
 use crate::format::check::Violation;
@@ -119,8 +121,27 @@ impl Outline {
         if elements.iter().any(Vec::is_empty) {
             return None;
         }
+        if let (Expr::Slot(_), Relation::Unequal, Expr::Slot(_)) =
+            (&self.left, self.relation, &self.right)
+        {
+            return self.equal_terms(&elements);
+        }
         let [mut first, mut second] = elements.map(Group::new);
         self.breach_between(&mut first, &mut second)
+    }
+
+    /// For `!=` between one term of each side. Their values interleave, which is slow to halve.
+    fn equal_terms(&self, [first, second]: &[Vec<Element>; 2]) -> Option<[Place; 2]> {
+        // The first and the last place of each value, as one of them may be no partner.
+        let mut places: HashMap<i128, [Place; 2]> = HashMap::default();
+        places.reserve(first.len());
+        for element in until_late(first) {
+            places.entry(element.terms[0]).or_insert([element.place; 2])[1] = element.place;
+        }
+        until_late(second).find_map(|element| {
+            let mut equal = places.get(&element.terms[0])?.iter();
+            Some([*equal.find(|place| self.is_pair(**place, element.place))?, element.place])
+        })
     }
 
     fn breach_between(&self, first: &mut Group, second: &mut Group) -> Option<[Place; 2]> {
@@ -152,8 +173,7 @@ impl Outline {
             let (term, side) = unpaired(slot);
             groups[side].spans[term]
         };
-        let sides = self.left.defined_span(&span).zip(self.right.defined_span(&span));
-        sides.is_some_and(|(left, right)| self.relation.certain(left, right))
+        self.relation.holds_throughout(&self.left, &self.right, &span)
     }
 }
 

@@ -167,7 +167,7 @@ impl Sharing {
         let Some(theirs) = equation.solve(self.own, &self.spans) else { return };
         let shared = theirs.meet(allowed.domain());
         let wanted = self.other_needs - (theirs.count() - shared.count());
-        if wanted <= 0 || shared.count() - self.count >= wanted {
+        if wanted <= 0 || shared.is_empty() || shared.count() - self.count >= wanted {
             return;
         }
         // A share of a half keeps the other list from being all one number.
