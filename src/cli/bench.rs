@@ -4,12 +4,13 @@ use clap::Args;
 
 use super::Exit;
 use super::flags::{JobsFlag, JudgingFlags, JunitFlag};
+use super::invocation::Invocation;
 use super::target::Target;
 use crate::judge::{Error, Setup};
 use crate::program::interrupt;
 use crate::report::progress::Spinner;
 use crate::report::{self, json, out};
-use crate::task::{Progress, bench};
+use crate::task::bench;
 
 /// Time a solution on each maximum-size shape; with no argument, every fast solver
 #[derive(Args)]
@@ -32,33 +33,31 @@ pub struct Bench {
 }
 
 impl Bench {
-    pub fn run(self, as_json: bool) -> Result<Exit, Error> {
+    pub fn run(self, invocation: &Invocation) -> Result<Exit, Error> {
         interrupt::install();
-        self.junit.record(self.time(as_json))
+        self.junit.record(self.time(invocation))
     }
 
-    fn time(&self, as_json: bool) -> Result<Exit, Error> {
+    fn time(&self, invocation: &Invocation) -> Result<Exit, Error> {
         let targets = self.target.or_every_builtin();
         let problems = targets.iter().map(Target::problem).collect::<Result<Vec<_>, Error>>()?;
         let spinner = Spinner::start();
         let setups = problems.iter().map(|(problem, subject)| {
-            Setup::new(Some(problem), &self.judging.options(subject.clone()))
+            Setup::build(Some(problem), &self.judging.options(subject.clone()))
         });
         let setups = setups.collect::<Result<Vec<_>, Error>>()?;
         let mut benches = Vec::new();
-        for (target, setup) in targets.iter().zip(&setups) {
-            let mut timings = Vec::new();
-            bench(setup, self.seed, &mut |timing| {
-                timings.push(timing);
-                spinner.update(Progress::Searching { cases: timings.len() as u64 });
-            })?;
-            let repeat = target
-                .command("bench", &[self.judging.words(), vec![format!("--seed {}", self.seed)]]);
-            benches.push(report::bench::Bench { setup, seed: self.seed, timings, repeat });
+        for (target, (setup, subject)) in targets.iter().zip(&setups) {
+            let (subject, seed) = (subject.as_ref(), self.seed);
+            let benched = bench(setup, subject, seed, &|progress| spinner.update(progress))?;
+            let again = target.command("bench", invocation.flags_for("bench", &["seed"]));
+            let repeat = format!("{again} --seed {seed}");
+            benches.push(report::bench::Bench { setup, subject, seed, benched, repeat });
         }
         drop(spinner);
-        setups.iter().flat_map(Setup::take_warnings).for_each(|warning| out::warning(&warning));
-        match as_json {
+        let warnings = benches.iter().flat_map(|bench| &bench.benched.warnings);
+        warnings.for_each(|warning| out::warning(warning));
+        match invocation.as_json {
             true => json::print(&report::bench::to_json(&benches))?,
             false => out::line(
                 &benches.iter().map(|bench| bench.describe()).collect::<Vec<_>>().join("\n\n"),

@@ -7,7 +7,7 @@ use clap::{Args, ValueHint};
 
 use super::flags::Filters;
 use super::{Exit, target};
-use crate::judge::{Error, Options, Setup, Source, Subject};
+use crate::judge::{Error, InputFile, Options, Setup, SubjectChoice};
 use crate::report::{self, json, out};
 use crate::task::explain;
 
@@ -37,9 +37,9 @@ impl Explain {
             )));
         }
         problem.with_only_solver(true);
-        let options = Options { subject: Subject::Nobody, ..Options::default() };
-        let setup = Setup::new(Some(&problem), &options)?;
-        let explained = explain(&setup, &Source::read(self.file.as_deref())?, self.test)?;
+        let options = Options { subject: SubjectChoice::Nobody, ..Options::default() };
+        let (setup, _) = Setup::build(Some(&problem), &options)?;
+        let explained = explain(&setup, &InputFile::read(self.file.as_deref())?, self.test)?;
         match as_json {
             true => json::print(&report::explanation::to_json(&explained))?,
             false => out::line(&report::explanation::describe(&explained))?,

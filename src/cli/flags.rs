@@ -1,26 +1,21 @@
-//! Flags that several commands share. Each group can write itself back as words of a command.
+//! Flags that several commands share.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueHint};
 
-use crate::finding::Corpus;
-use crate::judge::{Options, Setup, Solution, Subject};
-use crate::problem::{Command, Judging};
+use crate::finding::{Corpus, Progress};
+use crate::judge::{Options, Subject, SubjectChoice};
+use crate::problem::{Command, Judging, Problem};
 use crate::program::{CompareMode, Style, parse_tolerance};
-use crate::text::shell_word;
+use crate::search::Shard;
+use crate::task::Settings;
 use crate::text::units::{parse_duration, parse_size};
 
 const MAX_JOBS: usize = 1024;
-
-/// `--name value`, or `--name=value` where the value could pass for a flag.
-pub fn flag(name: &str, value: impl AsRef<OsStr>) -> String {
-    let value = value.as_ref().as_encoded_bytes();
-    format!("--{name}{}{}", if value.starts_with(b"-") { '=' } else { ' ' }, shell_word(value))
-}
 
 #[derive(Args, Clone, Default)]
 pub struct Filters {
@@ -34,13 +29,13 @@ pub struct ValidatorFlags {
     /// A program that accepts or rejects an input
     #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
     validator: Option<OsString>,
-    /// The convention of the checker and the validator: testlib (the default) or kattis
+    /// The convention of the checker and the validator [default: testlib]
     #[arg(long)]
     style: Option<Style>,
 }
 
 impl ValidatorFlags {
-    pub fn options(&self, subject: Subject) -> Options {
+    pub fn options(&self, subject: SubjectChoice) -> Options {
         let judging = Judging {
             validator: self.validator.clone().map(Command::here),
             style: self.style,
@@ -59,7 +54,7 @@ pub struct JudgingFlags {
     /// Memory for one run of the subject, such as 256MB
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     memory_limit: Option<u64>,
-    /// How outputs are compared: tokens (the default), ignore-case or exact
+    /// How outputs are compared [default: tokens]
     #[arg(long, value_name = "MODE")]
     compare: Option<CompareMode>,
     /// The absolute or relative error allowed in numbers, such as 1e-6
@@ -79,7 +74,7 @@ pub struct JudgingFlags {
 }
 
 impl JudgingFlags {
-    pub fn options(&self, subject: Subject) -> Options {
+    pub fn options(&self, subject: SubjectChoice) -> Options {
         let base = self.validator.options(subject);
         let checker = self.checker.clone().map(Command::here);
         Options {
@@ -96,36 +91,6 @@ impl JudgingFlags {
             ..base
         }
     }
-
-    pub fn words(&self) -> Vec<String> {
-        let compare = |mode| match mode {
-            CompareMode::Tokens => "tokens",
-            CompareMode::IgnoreCase => "ignore-case",
-            CompareMode::Exact => "exact",
-        };
-        let size = |bytes: u64| {
-            if bytes.is_multiple_of(1 << 20) {
-                format!("{}MB", bytes >> 20)
-            } else {
-                format!("{}KB", bytes >> 10)
-            }
-        };
-        let words = [
-            self.reference.as_ref().map(|program| flag("ref", program)),
-            self.time_limit
-                .map(|time| flag("time-limit", format!("{}ms", time.as_micros() as f64 / 1e3))),
-            self.memory_limit.map(|bytes| flag("memory-limit", size(bytes))),
-            self.compare.map(|mode| flag("compare", compare(mode))),
-            self.tolerance.map(|tolerance| flag("tolerance", format!("{tolerance:e}"))),
-            self.checker.as_ref().map(|program| flag("checker", program)),
-            self.validator.validator.as_ref().map(|program| flag("validator", program)),
-            self.validator.style.map(|style| {
-                flag("style", if style == Style::Kattis { "kattis" } else { "testlib" })
-            }),
-            self.sanitize.then(|| "--sanitize".to_owned()),
-        ];
-        words.into_iter().flatten().collect()
-    }
 }
 
 #[derive(Args, Clone, Default)]
@@ -139,24 +104,20 @@ pub struct CorpusFlags {
 }
 
 impl CorpusFlags {
-    pub fn corpus(&self, setup: &Setup) -> Corpus {
-        match (&self.corpus, setup.problem, &setup.subject) {
+    pub fn corpus(&self, problem: Option<&Problem>, subject: Option<&Subject>) -> Corpus {
+        let program = subject.and_then(|subject| subject.solution.program());
+        match (&self.corpus, problem, program) {
             _ if self.no_corpus => Corpus::default(),
             (Some(folder), ..) => Corpus { folder: Some(folder.clone()), shipped: None },
             (None, Some(problem), _) => Corpus {
                 folder: Some(problem.corpus.clone()),
                 shipped: problem.builtin.map(|builtin| builtin.name),
             },
-            (None, None, Some(Solution::Program(program))) => {
+            (None, None, Some(program)) => {
                 Corpus { folder: Some(PathBuf::from("corpus").join(program.stem())), shipped: None }
             }
-            (None, None, _) => Corpus::default(),
+            (None, None, None) => Corpus::default(),
         }
-    }
-
-    pub fn words(&self) -> Vec<String> {
-        let folder = self.corpus.as_ref().map(|folder| flag("corpus", folder));
-        folder.into_iter().chain(self.no_corpus.then(|| "--no-corpus".to_owned())).collect()
     }
 }
 
@@ -192,13 +153,31 @@ pub struct RunFlags {
     pub corpus: CorpusFlags,
     #[command(flatten)]
     pub junit: JunitFlag,
+    /// Show where the time and the cases went, on stderr
+    #[arg(long, short)]
+    pub verbose: bool,
     #[command(flatten)]
     pub judging: JudgingFlags,
 }
 
 impl RunFlags {
-    pub fn words(&self) -> Vec<String> {
-        [self.judging.words(), self.corpus.words()].concat()
+    /// With no search and no shrinking; a command that has them adds its own flags.
+    pub fn settings<'p>(
+        &self,
+        problem: Option<&Problem>,
+        subject: Option<&Subject>,
+        progress: &'p (dyn Fn(Progress) + Sync),
+    ) -> Settings<'p> {
+        Settings {
+            seed: 0,
+            cases: None,
+            time: None,
+            shrink_time: Duration::ZERO,
+            jobs: self.jobs.jobs(),
+            shard: Shard::WHOLE,
+            corpus: self.corpus.corpus(problem, subject),
+            progress,
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::flags::{Filters, ValidatorFlags, draw_seed};
 use super::{Exit, target};
-use crate::judge::{Error, Setup, Subject, shown};
+use crate::judge::{Error, Setup, SubjectChoice, shown};
 use crate::program::interrupt;
 use crate::report::{json, out};
 use crate::task::{Wanted, generate, write_test_set};
@@ -52,7 +52,8 @@ impl Gen {
         if self.out.is_none() {
             problem.without_programs();
         }
-        let setup = Setup::new(Some(&problem), &self.validator.options(Subject::Nobody))?;
+        let (setup, _) =
+            Setup::build(Some(&problem), &self.validator.options(SubjectChoice::Nobody))?;
         let seed = self.seed.unwrap_or_else(draw_seed);
         let wanted = self
             .shape

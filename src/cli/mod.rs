@@ -4,6 +4,7 @@ mod bench;
 mod explain;
 mod flags;
 mod generate;
+mod invocation;
 mod new;
 mod replay;
 mod runs;
@@ -16,8 +17,9 @@ mod validate;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use self::invocation::Invocation;
 use crate::judge::Error;
 use crate::program::interrupt;
 use crate::report::{self, json, out};
@@ -82,7 +84,10 @@ impl Exit {
     fn of(error: &Error) -> Exit {
         match error {
             Error::Usage(_) => Exit::BadUsage,
-            Error::CannotJudge(_) => Exit::NotJudged,
+            Error::CannotJudge(_)
+            | Error::Disagreement(_)
+            | Error::ReferenceCrashed { .. }
+            | Error::OutOfTime => Exit::NotJudged,
             Error::Interrupted => Exit::Interrupted,
         }
     }
@@ -99,8 +104,10 @@ pub fn main() -> ExitCode {
     crate::program::serve_if_helper();
     #[cfg(feature = "rules")]
     crate::problem::rules::serve_if_worker();
-    let (result, as_json) = match Cli::try_parse() {
-        Ok(cli) => (run(cli.command, cli.json), cli.json),
+    let matches = Cli::command().try_get_matches();
+    let parsed = matches.and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
+    let (result, as_json) = match parsed {
+        Ok((cli, matches)) => (run(cli.command, &Invocation::new(cli.json, &matches)), cli.json),
         Err(error) if !error.use_stderr() => {
             (out::line(error.render().ansi().to_string().trim_end()).map(|()| Exit::Clean), false)
         }
@@ -128,15 +135,16 @@ fn complain(error: &Error, as_json: bool) -> Exit {
     Exit::of(error)
 }
 
-fn run(command: Command, as_json: bool) -> Result<Exit, Error> {
+fn run(command: Command, invocation: &Invocation) -> Result<Exit, Error> {
+    let as_json = invocation.as_json;
     match command {
         Command::List if as_json => json::print(&report::list::to_json()).map(|()| Exit::Clean),
         Command::List => out::line(&report::list::describe()).map(|()| Exit::Clean),
         Command::Solve(solve) => solve.run(as_json),
-        Command::Stress(stress) => stress.run(as_json),
-        Command::Shrink(shrink) => shrink.run(as_json),
-        Command::Replay(replay) => replay.run(as_json),
-        Command::Bench(bench) => bench.run(as_json),
+        Command::Stress(stress) => stress.run(invocation),
+        Command::Shrink(shrink) => shrink.run(invocation),
+        Command::Replay(replay) => replay.run(invocation),
+        Command::Bench(bench) => bench.run(invocation),
         Command::Gen(generate) => generate.run(as_json),
         Command::Validate(validate) => validate.run(as_json),
         Command::Explain(explain) => explain.run(as_json),

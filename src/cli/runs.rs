@@ -2,49 +2,57 @@
 
 use super::Exit;
 use super::flags::{JunitFlag, RunFlags};
+use super::invocation::Invocation;
 use super::target::Target;
 use crate::judge::Error;
 use crate::report::run::describe_run;
-use crate::report::{Commands, Run, json, junit, out};
+use crate::report::{Commands, Run, json, junit, out, verbose};
 
-/// The commands of a run, given the one that starts it again.
-pub fn commands(again: String, target: &Target, flags: &RunFlags, has_problem: bool) -> Commands {
+/// `command` is the one that was run.
+pub fn commands(
+    command: &str,
+    target: &Target,
+    invocation: &Invocation,
+    has_problem: bool,
+) -> Commands {
+    // A finding is replayed by itself, and a drawn seed is added once it is known.
+    let of_the_corpus = ["corpus", "no-corpus", "case", "shard", "seed"];
+    let explain = target.problem_word().filter(|_| has_problem);
     Commands {
-        again,
-        replay: target.command("replay", &[flags.words()]),
-        explain: target
-            .problem_word()
-            .filter(|_| has_problem)
-            .map(|problem| format!("counterplay explain {problem}")),
-        cases: None,
+        again: target.command(command, invocation.flags_for(command, &["seed"])),
+        replay: target.command("replay", invocation.flags_for("replay", &of_the_corpus)),
+        explain: explain.map(|problem| format!("counterplay explain {problem}")),
     }
 }
 
-pub fn conclude(runs: &[Run], report: &JunitFlag, as_json: bool) -> Result<Exit, Error> {
+pub fn conclude(runs: &[Run], flags: &RunFlags, as_json: bool) -> Result<Exit, Error> {
     let mut exit = Exit::Clean;
     for run in runs {
-        let outcome = &run.outcome;
-        outcome.warnings.iter().for_each(|warning| out::warning(warning));
-        let has_news = !outcome.findings.is_empty()
-            || matches!(outcome.error, None | Some(Error::Interrupted));
+        let summary = &run.summary;
+        summary.warnings.iter().for_each(|warning| out::warning(warning));
+        let has_news = !summary.findings.is_empty()
+            || matches!(summary.error, None | Some(Error::Interrupted));
         if has_news && !as_json {
             out::line(&describe_run(run))?;
         }
-        if let Some(error) = &outcome.error {
+        if let Some(error) = &summary.error {
             out::error(error);
-            outcome
-                .seed
-                .into_iter()
-                .filter(|_| !has_news)
-                .for_each(|seed| out::note(&format!("The run's seed was {seed}.")));
+            if let Some(seed) = summary.seed
+                && !has_news
+            {
+                out::note(&format!("The run's seed was {seed}."));
+            }
         }
-        let found = if outcome.findings.is_empty() { Exit::Clean } else { Exit::Finding };
-        exit = exit.max(outcome.error.as_ref().map_or(found, Exit::of));
+        if flags.verbose {
+            out::note(&verbose::describe(summary));
+        }
+        let found = if summary.findings.is_empty() { Exit::Clean } else { Exit::Finding };
+        exit = exit.max(summary.error.as_ref().map_or(found, Exit::of));
     }
     if as_json {
         json::print(&json::runs(runs))?;
     }
-    Ok(report.write(exit, || runs.iter().map(junit::of_run).collect()))
+    Ok(flags.junit.write(exit, || runs.iter().map(junit::of_run).collect()))
 }
 
 impl JunitFlag {

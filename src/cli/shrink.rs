@@ -5,16 +5,15 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::flags::{RunFlags, flag};
+use super::flags::RunFlags;
+use super::invocation::Invocation;
 use super::target::Target;
 use super::{Exit, runs};
-use crate::finding::shrink;
-use crate::judge::{Error, Setup, Source};
+use crate::judge::{Error, InputFile, Setup};
 use crate::program::interrupt;
 use crate::report::Run;
 use crate::report::progress::Spinner;
-use crate::search::Shard;
-use crate::task::Search;
+use crate::task::{Settings, decode_artifact, shrink};
 use crate::text::units::parse_duration;
 
 /// Shrink a failing input that you already have
@@ -43,42 +42,33 @@ pub struct Shrink {
 }
 
 impl Shrink {
-    pub fn run(self, as_json: bool) -> Result<Exit, Error> {
-        self.flags.junit.record(self.shrink(as_json))
+    pub fn run(self, invocation: &Invocation) -> Result<Exit, Error> {
+        self.flags.junit.record(self.shrink(invocation))
     }
 
-    fn shrink(&self, as_json: bool) -> Result<Exit, Error> {
+    fn shrink(&self, invocation: &Invocation) -> Result<Exit, Error> {
         let (problem, subject) = self.target.problem()?;
         // Until this has been read, Ctrl-C should end a wait for the keyboard at once.
-        let source = match &self.artifact {
-            Some(artifact) => Source::read(Some(artifact))?.decoded_for(&problem)?,
-            None => Source::read(self.input.as_deref())?,
+        let file = match &self.artifact {
+            Some(artifact) => decode_artifact(InputFile::read(Some(artifact))?, &problem)?,
+            None => InputFile::read(self.input.as_deref())?,
         };
         interrupt::install();
         let spinner = Spinner::start();
-        let setup = Setup::new(Some(&problem), &self.flags.judging.options(subject))?;
-        if setup.subject.is_none() {
-            return Err(Error::Usage(
-                "name the program that fails: shrink PROBLEM PROGRAM --input FILE".to_owned(),
-            ));
-        }
-        let search = Search {
-            seed: self.seed.unwrap_or(0),
-            cases: None,
-            time: None,
-            shrink_time: self.shrink_time,
-            jobs: self.flags.jobs.jobs(),
-            shard: Shard::WHOLE,
-            corpus: self.flags.corpus.corpus(&setup),
-            progress: &|progress| spinner.update(progress),
+        let (setup, subject) = Setup::build(Some(&problem), &self.flags.judging.options(subject))?;
+        let Some(subject) = &subject else {
+            let message = "name the program that fails: shrink PROBLEM PROGRAM --input FILE";
+            return Err(Error::Usage(message.to_owned()));
         };
-        let outcome = shrink(&setup, &source, &search);
+        let progress = |progress| spinner.update(progress);
+        let settings = Settings {
+            shrink_time: self.shrink_time,
+            ..self.flags.settings(setup.problem, Some(subject), &progress)
+        };
+        let summary = shrink(&setup, subject, &file, &settings);
         drop(spinner);
-        let files = [("input", &self.input), ("artifact", &self.artifact)];
-        let input =
-            files.into_iter().filter_map(|(name, file)| Some(flag(name, file.as_ref()?))).collect();
-        let again = self.target.command("shrink", &[input, self.flags.words()]);
-        let commands = runs::commands(again, &self.target, &self.flags, true);
-        runs::conclude(&[Run { setup: &setup, outcome, commands }], &self.flags.junit, as_json)
+        let commands = runs::commands("shrink", &self.target, invocation, true);
+        let run = Run { setup: &setup, subject: Some(subject), summary, commands };
+        runs::conclude(&[run], &self.flags, invocation.as_json)
     }
 }

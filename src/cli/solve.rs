@@ -8,8 +8,9 @@ use serde_json::json;
 
 use super::flags::Filters;
 use super::{Exit, target};
-use crate::game::Budget;
-use crate::judge::{Error, Judge, Options, Ruling, Setup, Source, Subject, mapped};
+use crate::judge::{
+    Allowance, Error, InputFile, Jury, Options, Setup, SubjectChoice, Unanswered, mapped,
+};
 use crate::problem::builtin;
 use crate::program::Start;
 use crate::report::{json, out};
@@ -56,21 +57,25 @@ impl Solve {
         let mut problem = target::open(&self.problem, &self.filters)?;
         let by_reference = solver == "reference";
         problem.with_only_solver(by_reference);
-        let subject =
-            if by_reference { Subject::Nobody } else { Subject::Named(solver.to_owned()) };
-        let setup = Setup::new(Some(&problem), &Options { subject, ..Options::default() })?;
-        let mut judge = Judge::new(&setup);
-        let source = Source::read(self.file.as_deref())?;
-        if let Some(answer) = by_shortcut(&source.bytes) {
+        let subject = if by_reference {
+            SubjectChoice::Nobody
+        } else {
+            SubjectChoice::Named(solver.to_owned())
+        };
+        let (setup, subject) =
+            Setup::build(Some(&problem), &Options { subject, ..Options::default() })?;
+        let mut jury = Jury::new(&setup);
+        let file = InputFile::read(self.file.as_deref())?;
+        if let Some(answer) = by_shortcut(&file.bytes) {
             return Ok(answer);
         }
-        let input = judge.admit(&source)?;
-        if !by_reference {
-            return judge.answer(&input);
+        let input = jury.admit(&file)?;
+        if let Some(subject) = &subject {
+            return jury.solve(&subject.solution, &input);
         }
-        match judge.ask_reference(&input, Budget::default(), Start::Cold)? {
-            Ruling::Known(expected) => Ok(expected.text),
-            Ruling::Unknown { why, .. } => {
+        match jury.ask_reference(&input, Some(Allowance::FULL), Start::Cold)?.expected {
+            Ok(expected) => Ok(expected.text),
+            Err(Unanswered { why, .. }) => {
                 let other = if builtin.is_some() { "fast" } else { "trusted" };
                 Err(Error::CannotJudge(format!(
                     "the reference cannot answer this input: {why}; a large one needs --solver {other}"

@@ -5,16 +5,17 @@ use std::time::Duration;
 
 use clap::{Args, ValueHint};
 
-use super::flags::{RunFlags, draw_seed, flag};
+use super::flags::{RunFlags, draw_seed};
+use super::invocation::Invocation;
 use super::target::Target;
 use super::{Exit, runs};
 use crate::judge::{Error, Options, Setup};
 use crate::problem::Command;
 use crate::program::interrupt;
+use crate::report::Run;
 use crate::report::progress::Spinner;
-use crate::report::{Commands, Run};
 use crate::search::Shard;
-use crate::task::{Search, stress};
+use crate::task::{Settings, stress};
 use crate::text::units::{parse_count, parse_duration};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -54,12 +55,12 @@ pub struct Stress {
 }
 
 impl Stress {
-    pub fn run(self, as_json: bool) -> Result<Exit, Error> {
+    pub fn run(self, invocation: &Invocation) -> Result<Exit, Error> {
         interrupt::install();
-        self.flags.junit.record(self.search(as_json))
+        self.flags.junit.record(self.search(invocation))
     }
 
-    fn search(&self, as_json: bool) -> Result<Exit, Error> {
+    fn search(&self, invocation: &Invocation) -> Result<Exit, Error> {
         let helpers = [self.generator.is_some(), self.flags.judging.reference.is_some()];
         let (problem, subject) = match self.target.is_program_alone(helpers.contains(&true)) {
             true if helpers == [true; 2] => (None, self.target.program()?),
@@ -74,28 +75,20 @@ impl Stress {
             generator: self.generator.clone().map(Command::here),
             ..self.flags.judging.options(subject)
         };
-        let setup = Setup::new(problem.as_ref(), &options)?;
-        let search = Search {
+        let (setup, subject) = Setup::build(problem.as_ref(), &options)?;
+        let (subject, progress) = (subject.as_ref(), |progress| spinner.update(progress));
+        let settings = Settings {
             seed: self.seed.unwrap_or_else(draw_seed),
             cases: self.cases,
             time: self.time.or(self.cases.is_none().then_some(DEFAULT_TIME)),
             shrink_time: self.shrink_time,
-            jobs: self.flags.jobs.jobs(),
             shard: self.shard.unwrap_or(Shard::WHOLE),
-            corpus: self.flags.corpus.corpus(&setup),
-            progress: &|progress| spinner.update(progress),
+            ..self.flags.settings(setup.problem, subject, &progress)
         };
-        let outcome = stress(&setup, &search);
+        let summary = stress(&setup, subject, &settings);
         drop(spinner);
-        let own = [
-            self.generator.as_ref().map(|program| flag("gen", program)),
-            self.shard.map(|shard| format!("--shard {}/{}", shard.part, shard.of)),
-        ];
-        let again = self
-            .target
-            .command("stress", &[own.into_iter().flatten().collect(), self.flags.words()]);
-        let commands = runs::commands(again, &self.target, &self.flags, problem.is_some());
-        let commands = Commands { cases: self.cases.filter(|_| self.time.is_none()), ..commands };
-        runs::conclude(&[Run { setup: &setup, outcome, commands }], &self.flags.junit, as_json)
+        let commands = runs::commands("stress", &self.target, invocation, problem.is_some());
+        let run = Run { setup: &setup, subject, summary, commands };
+        runs::conclude(&[run], &self.flags, invocation.as_json)
     }
 }

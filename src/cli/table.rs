@@ -7,12 +7,12 @@ use clap::{Args, ValueEnum, ValueHint};
 
 use super::flags::{Filters, JudgingFlags};
 use super::{Exit, target};
-use crate::judge::{Error, Setup, Subject};
+use crate::finding::Progress;
+use crate::judge::{Error, Setup, SubjectChoice};
 use crate::problem::{Command, Measure};
 use crate::program::interrupt;
 use crate::report::progress::Spinner;
 use crate::report::{self, json, out};
-use crate::task::Progress;
 use crate::task::table::{is_setting, settings, tabulate};
 use crate::text::escape_line;
 
@@ -79,9 +79,9 @@ impl Table {
 
         interrupt::install();
         let spinner = Spinner::start();
-        let setup = Setup::new(Some(&problem), &self.judging.options(subject))?;
+        let (setup, subject) = Setup::build(Some(&problem), &self.judging.options(subject))?;
         let progress = |cells| spinner.update(Progress::Searching { cases: cells as u64 });
-        let table = tabulate(&setup, settings, measure, &progress)?;
+        let table = tabulate(&setup, subject.as_ref(), settings, measure, &progress)?;
         drop(spinner);
         setup.take_warnings().iter().for_each(|warning| out::warning(warning));
 
@@ -101,13 +101,15 @@ impl Table {
     }
 
     /// The words that set names, and the subject.
-    fn split_words(&self) -> Result<(Vec<String>, Subject), Error> {
-        let mut subject = self.solver.clone().map(Subject::Named);
+    fn split_words(&self) -> Result<(Vec<String>, SubjectChoice), Error> {
+        let mut subject = self.solver.clone().map(SubjectChoice::Named);
         let mut arguments = Vec::new();
         for word in &self.words {
             match word.to_str().filter(|word| is_setting(word)) {
                 Some(setting) => arguments.push(setting.to_owned()),
-                None if subject.is_none() => subject = Some(Subject::Program(Command::here(word))),
+                None if subject.is_none() => {
+                    subject = Some(SubjectChoice::Program(Command::here(word)))
+                }
                 None => {
                     let word = escape_line(word.as_encoded_bytes());
                     return Err(Error::Usage(format!(
@@ -116,6 +118,6 @@ impl Table {
                 }
             }
         }
-        Ok((arguments, subject.unwrap_or(Subject::Nobody)))
+        Ok((arguments, subject.unwrap_or(SubjectChoice::Nobody)))
     }
 }

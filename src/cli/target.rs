@@ -5,8 +5,8 @@ use std::path::Path;
 
 use clap::{Args, ValueHint};
 
-use super::flags::{Filters, flag};
-use crate::judge::{Error, Subject};
+use super::flags::Filters;
+use crate::judge::{Error, SubjectChoice};
 use crate::problem::{Command, Problem, builtin};
 use crate::report::{out, path_word};
 
@@ -59,10 +59,10 @@ impl Target {
     }
 
     /// The program, where there is no problem.
-    pub fn program(&self) -> Result<Subject, Error> {
+    pub fn program(&self) -> Result<SubjectChoice, Error> {
         match &self.first {
             Some(program) if self.filters.filters.is_empty() => {
-                Ok(Subject::Program(Command::here(program)))
+                Ok(SubjectChoice::Program(Command::here(program)))
             }
             _ => Err(Error::Usage(
                 "--where needs a PROBLEM, whose format gives the values their names".to_owned(),
@@ -70,14 +70,14 @@ impl Target {
         }
     }
 
-    pub fn problem(&self) -> Result<(Problem, Subject), Error> {
+    pub fn problem(&self) -> Result<(Problem, SubjectChoice), Error> {
         let missing = || {
             Error::Usage("name a PROBLEM: a built-in (see `counterplay list`), a problem.toml, or its folder".to_owned())
         };
         let subject = match (&self.second, &self.solver) {
-            (Some(program), _) => Subject::Program(Command::here(program)),
-            (None, Some(name)) => Subject::Named(name.clone()),
-            (None, None) => Subject::Default,
+            (Some(program), _) => SubjectChoice::Program(Command::here(program)),
+            (None, Some(name)) => SubjectChoice::Named(name.clone()),
+            (None, None) => SubjectChoice::Default,
         };
         Ok((open(self.first.as_ref().ok_or_else(missing)?, &self.filters)?, subject))
     }
@@ -86,12 +86,10 @@ impl Target {
         self.first.as_ref().map(path_word)
     }
 
-    /// `counterplay COMMAND`, these words, and then `more`.
-    pub fn command(&self, command: &str, more: &[Vec<String>]) -> String {
+    /// `counterplay COMMAND`, the problem and the program, and then `flags`.
+    pub fn command(&self, command: &str, flags: Vec<String>) -> String {
         let mut words = vec![format!("counterplay {command}")];
         words.extend(self.first.iter().chain(&self.second).map(path_word));
-        words.extend(self.solver.iter().map(|name| flag("solver", name)));
-        words.extend(self.filters.filters.iter().map(|filter| flag("where", filter)));
-        [words, more.concat()].concat().join(" ")
+        [words, flags].concat().join(" ")
     }
 }

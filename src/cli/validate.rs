@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::flags::{Filters, ValidatorFlags};
 use super::{Exit, target};
-use crate::judge::{Error, Judge, Setup, Source, Subject};
+use crate::judge::{Error, InputFile, Jury, Setup, SubjectChoice};
 use crate::report::{json, out, status};
 use crate::text::units::counted;
 
@@ -32,8 +32,9 @@ impl Validate {
     pub fn run(self, as_json: bool) -> Result<Exit, Error> {
         let mut problem = target::open(&self.problem, &self.filters)?;
         problem.without_programs();
-        let setup = Setup::new(Some(&problem), &self.validator.options(Subject::Nobody))?;
-        let mut judge = Judge::new(&setup);
+        let (setup, _) =
+            Setup::build(Some(&problem), &self.validator.options(SubjectChoice::Nobody))?;
+        let mut jury = Jury::new(&setup);
         let files = self
             .files
             .iter()
@@ -42,8 +43,8 @@ impl Validate {
         let (mut valid, mut results) = (Vec::new(), Vec::new());
         for file in files {
             let path = file.map(|file| json::text(file.as_os_str().as_encoded_bytes()));
-            match Source::read(file)
-                .and_then(|source| Ok((judge.admit(&source)?.tests(), source.name)))
+            match InputFile::read(file)
+                .and_then(|file| Ok((jury.admit_as_saved(&file)?.tests(), file.name)))
             {
                 Ok((tests, name)) => {
                     valid.push(format!("{name}: valid, {}", counted(tests as u64, "test")));

@@ -2,25 +2,31 @@
 
 use std::time::Duration;
 
-use crate::game::Budget;
-use crate::judge::{Authority, Error, Expected, Failure, Input, Judge};
+use crate::judge::{Allowances, Authority, Error, Expected, Failure, Input, Judge, Jury};
 use crate::program::{Limits, Start, Verdict};
 use crate::search::Phase;
 
 /// Past this, the way that a run was started makes little difference to what it costs.
 const GLANCE: Duration = Duration::from_millis(250);
+/// A run that takes this many times the limit is a TLE that will not come and go.
+const CLEAR_EXCESS: f64 = 1.25;
 
 /// A failing input that has not been shrunk yet.
 #[derive(Clone)]
-pub(crate) struct Suspect<'a> {
+pub struct Suspect<'a> {
     pub input: Input<'a>,
     pub expected: Option<Expected>,
     pub failure: Failure,
     /// What another run printed, if it was not the same.
     pub second_output: Option<Vec<u8>>,
-    /// What the reference was allowed to spend on it.
-    pub budget: Option<Budget>,
+    /// What the oracles were allowed to spend on it.
+    pub allowances: Allowances,
     pub phase: Option<Phase>,
+}
+
+/// Limits that only a clear TLE exceeds.
+pub(super) fn with_margin(limits: Limits) -> Limits {
+    Limits { time: limits.time.mul_f64(CLEAR_EXCESS), ..limits }
 }
 
 impl<'a> Suspect<'a> {
@@ -28,142 +34,117 @@ impl<'a> Suspect<'a> {
         input: Input<'a>,
         expected: Option<Expected>,
         failure: Failure,
-        budget: Option<Budget>,
+        allowances: Allowances,
     ) -> Self {
-        Suspect { input, expected, failure, second_output: None, budget, phase: None }
+        Suspect { input, expected, failure, second_output: None, allowances, phase: None }
     }
-}
 
-/// Limits that only a clear TLE exceeds, and not one that would come and go.
-pub(crate) fn with_margin(limits: Limits) -> Limits {
-    Limits { time: limits.time.mul_f64(1.25), ..limits }
-}
-
-/// What one more run did.
-enum Rerun {
-    Failed(Failure),
-    Passed(Vec<u8>),
-}
-
-impl<'a> Judge<'a> {
-    /// Examines the subject, and confirms what it finds.
-    pub(crate) fn try_input(
-        &mut self,
+    /// Runs the subject on an input, and confirms a failure.
+    pub fn find(
+        judge: &mut Judge<'a>,
         input: &Input<'a>,
         expected: Option<&Expected>,
-        budget: Option<Budget>,
-    ) -> Result<Option<Suspect<'a>>, Error> {
-        let Some(failure) = self.examine(input, expected, self.setup.start())? else {
-            return Ok(None);
-        };
-        self.confirm(Suspect::new(input.clone(), expected.cloned(), failure, budget))
-    }
-
-    /// As [`Judge::try_input`], for a search, which confirms its finding again after shrinking.
-    ///
-    /// A forked TLE would have to be repeated, so a slow forked run is given up early for one plain
-    /// run, and if that goes well past the limit it is enough.
-    pub(crate) fn try_input_quickly(
-        &mut self,
-        input: &Input<'a>,
-        expected: Option<&Expected>,
-        budget: Option<Budget>,
-    ) -> Result<Option<Suspect<'a>>, Error> {
-        let limits = self.setup.limits;
-        if !self.forked || self.setup.start() == Start::Cold || limits.time <= GLANCE {
-            return self.try_input(input, expected, budget);
-        }
-        let suspect = |failure| Suspect::new(input.clone(), expected.cloned(), failure, budget);
-        let mut failure =
-            self.examine_within(input, expected, Start::Fork, Limits { time: GLANCE, ..limits })?;
-        if failure.as_ref().is_some_and(|failure| failure.verdict == Verdict::TLE) {
-            let Some(run) = self.run_subject(input, Start::Cold, with_margin(limits))? else {
-                return Ok(None);
-            };
-            if run.fault.is_none() && run.cpu > limits.time {
-                return self.try_input(input, expected, budget);
+        allowances: Allowances,
+    ) -> Result<Option<Self>, Error> {
+        let (limits, start) = (judge.jury.setup.limits, judge.contestant.subject.start.get());
+        let suspect = |failure| Suspect::new(input.clone(), expected.cloned(), failure, allowances);
+        // A TLE from a fast start would have to be repeated, so such a run is given up early.
+        let glances =
+            judge.contestant.fastest_start.min(start) != Start::Cold && limits.time > GLANCE;
+        let first_limits = if glances { Limits { time: GLANCE, ..limits } } else { limits };
+        let mut execution = judge.contestant.run(input, start, first_limits)?;
+        if glances && execution.is_too_slow() {
+            execution = judge.contestant.run(input, Start::Cold, with_margin(limits))?;
+            if execution.is_too_slow() {
+                return Ok(judge.verdict(input, expected, &execution)?.map(suspect));
             }
-            failure = self.examine_run(input, expected, run, Start::Cold)?;
-            if let Some(failure) = failure.take_if(|failure| failure.verdict == Verdict::TLE) {
-                return Ok(Some(suspect(failure)));
+            if execution.cpu > judge.contestant.time_allowed(limits) {
+                execution = judge.contestant.run(input, Start::Cold, limits)?;
             }
         }
-        failure.map_or(Ok(None), |failure| self.confirm(suspect(failure)))
+        match judge.verdict(input, expected, &execution)? {
+            Some(failure) => suspect(failure).confirm(judge),
+            None => Ok(None),
+        }
     }
 
-    pub(crate) fn confirm(
-        &mut self,
-        mut suspect: Suspect<'a>,
-    ) -> Result<Option<Suspect<'a>>, Error> {
-        self.confirm_expected(&mut suspect)?;
-        let measured = matches!(suspect.failure.verdict, Verdict::TLE | Verdict::MLE);
-        let passed = match self.rerun(&suspect, Start::Cold)? {
-            Rerun::Failed(cold) => {
-                let first = std::mem::replace(&mut suspect.failure, cold);
-                let differs = first.verdict == Verdict::WA
-                    && suspect.failure.verdict == Verdict::WA
-                    && first.actual != suspect.failure.actual;
-                suspect.second_output = (differs && !first.warm).then_some(first.actual);
-                // A forked run is no evidence about cold ones, so those are compared with each other.
-                return if first.warm && !measured {
-                    self.confirm(suspect)
-                } else {
-                    Ok(Some(suspect))
-                };
+    /// Runs it once more, from a plain start. `None` if that shows that there is no failure.
+    pub(super) fn confirm(mut self, judge: &mut Judge<'a>) -> Result<Option<Self>, Error> {
+        match self.confirm_expected(&mut judge.jury) {
+            Ok(false) | Err(Error::OutOfTime) => {}
+            // The subject has been held to a wrong answer, and has yet to fail.
+            Ok(true) => {
+                return Suspect::find(judge, &self.input, self.expected.as_ref(), self.allowances);
             }
-            Rerun::Passed(output) => output,
-        };
-        if measured {
+            Err(error) => return Err(error),
+        }
+        if judge.contestant.subject.solution.program().is_none() {
+            return Ok(Some(self));
+        }
+        let (setup, first_start) = (judge.jury.setup, self.failure.start);
+        let execution = judge.contestant.run(&self.input, Start::Cold, setup.limits)?;
+        if let Some(cold) = judge.verdict(&self.input, self.expected.as_ref(), &execution)? {
+            let first = std::mem::replace(&mut self.failure, cold);
+            // A fast start is no evidence about cold ones, so only those are compared.
+            let both_wrong = [&first, &self.failure].iter().all(|it| it.verdict == Verdict::WA);
+            if first_start == Start::Cold && both_wrong && first.actual != self.failure.actual {
+                self.second_output = Some(first.actual);
+            }
+            return Ok(Some(self));
+        }
+        let mut rerun = |start| judge.examine(&self.input, self.expected.as_ref(), start);
+        if matches!(self.failure.verdict, Verdict::TLE | Verdict::MLE) {
             // One slow run is noise. Two of three are a verdict.
-            if let Rerun::Failed(failure) = self.rerun(&suspect, Start::Cold)? {
-                return Ok(Some(Suspect { failure, ..suspect }));
+            if let Some(failure) = rerun(Start::Cold)? {
+                return Ok(Some(Suspect { failure, ..self }));
             }
-            let reason = &suspect.failure.reason;
-            self.setup.warn(format!("one run {reason}, and two more on the same input passed: the subject may be close to the limit"));
+            setup.warn(format!(
+                "one run {}, and two more on the same input passed: the subject may be close to \
+                 the limit",
+                self.failure.reason
+            ));
             return Ok(None);
         }
-        if suspect.failure.warm && matches!(self.rerun(&suspect, Start::Fork)?, Rerun::Failed(_)) {
-            self.setup.stop_forking();
-            self.setup.warn("a failure showed only when the subject was forked, so the rest of the run used plain starts".to_owned());
+        // One interpreter may have been spoilt by an earlier input, so that need not show again.
+        if first_start == Start::Reuse {
+            judge.contestant.subject.start.rule_out(Start::Reuse);
+            return Suspect::find(judge, &self.input, self.expected.as_ref(), self.allowances);
+        }
+        if first_start == Start::Fork && rerun(Start::Fork)?.is_some() {
+            judge.contestant.subject.start.rule_out(Start::Fork);
+            setup.warn(
+                "a failure showed only when the subject was forked, so the rest of the run used \
+                 plain starts",
+            );
             return Ok(None);
         }
-        Ok(Some(Suspect { second_output: Some(passed), ..suspect }))
+        Ok(Some(Suspect { second_output: Some(execution.output), ..self }))
     }
 
-    /// An answer that came from a program is asked for again, from a plain start.
-    fn confirm_expected(&mut self, suspect: &mut Suspect) -> Result<(), Error> {
-        let (setup, input) = (self.setup, &suspect.input);
-        let Some(first) =
-            suspect.expected.as_ref().filter(|_| suspect.failure.verdict == Verdict::WA)
-        else {
-            return Ok(());
-        };
-        let second = match (first.by, suspect.budget) {
-            (Authority::Trusted, _) => self.ask_trusted(input, Start::Cold)?,
-            (Authority::Reference, Some(budget)) if setup.reference.is_some() => {
-                self.ask_reference(input, budget, Start::Cold)?.known()
-            }
-            _ => None,
-        };
-        match second {
-            Some(second)
-                if self.difference(input, &second, &first.text, Start::Cold)?.is_some() =>
-            {
-                let name = format!("a first run of {}", setup.name_of(first.by));
-                Err(self.disagreement(input, &name, first, &second))
-            }
-            _ => Ok(()),
+    /// Asks a program for its answer again, from a plain start. Says whether that has changed it.
+    fn confirm_expected(&mut self, jury: &mut Jury) -> Result<bool, Error> {
+        let Some(first) = self.expected.as_mut() else { return Ok(false) };
+        let Some(first_start) = first.unconfirmed else { return Ok(false) };
+        if self.failure.verdict != Verdict::WA {
+            return Ok(false);
         }
-    }
-
-    fn rerun(&mut self, suspect: &Suspect, start: Start) -> Result<Rerun, Error> {
-        let (input, expected) = (&suspect.input, suspect.expected.as_ref());
-        let Some(run) = self.run_subject(input, start, self.setup.limits)? else {
-            return Ok(Rerun::Failed(suspect.failure.clone()));
+        // It has answered once, so only a cold start's greater cost could make it miss now.
+        let full = Allowances::FULL;
+        let answer = match first.by {
+            Authority::Trusted => jury.ask_trusted(&self.input, full.trusted, Start::Cold)?,
+            _ => jury.ask_reference(&self.input, full.reference, Start::Cold)?,
         };
-        let output = run.stdout.clone();
-        Ok(self
-            .examine_run(input, expected, run, start)?
-            .map_or(Rerun::Passed(output), Rerun::Failed))
+        first.unconfirmed = None;
+        let Ok(second) = answer.expected else { return Ok(false) };
+        if jury.evaluate(&self.input, &second, &first.text, Start::Cold)?.is_none() {
+            return Ok(false);
+        }
+        if first_start == Start::Cold {
+            let name = format!("a first run of {}", jury.setup.name_of(first.by));
+            return Err(jury.disagreement(&self.input, &name, first, &second));
+        }
+        jury.setup.start.rule_out(first_start);
+        *first = second;
+        Ok(true)
     }
 }

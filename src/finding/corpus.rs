@@ -1,24 +1,21 @@
 //! Stored cases: `NAME.in` with `NAME.ans` or `NAME.out`, in plain judge format.
 
-use std::fs::{self, Permissions};
-use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use include_dir::{Dir, include_dir};
+use include_dir::{Dir, File, include_dir};
 
-use crate::finding::Finding;
-use crate::format::Format;
-use crate::judge::error::shown;
-use crate::judge::input::{clean, read_input};
-use crate::judge::{Error, Input};
-use crate::program::cache_folder;
+use super::store::is_finding;
+use crate::judge::{Error, clean, read_input, shown};
 
 /// The built-ins' cases, so that an installed binary has them too.
 static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/corpus");
 
 /// Deep enough for any test folder, and the end of a loop of links.
 const MAX_DEPTH: usize = 8;
+/// Where a Kattis package keeps what is wrong on purpose, in its `data` folder.
+const KATTIS_INVALID: [&str; 5] =
+    ["invalid_input", "invalid_inputs", "invalid_output", "invalid_outputs", "invalid_answer"];
 
 /// The default is no corpus at all.
 #[derive(Debug, Clone, Default)]
@@ -29,16 +26,24 @@ pub struct Corpus {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) enum Stored {
+pub enum Stored {
     File(PathBuf),
-    Shipped(&'static Path),
+    Shipped(&'static File<'static>),
+}
+
+pub struct StoredAnswer {
+    /// Clean, however it was saved; but a finding's is exactly what the oracle printed.
+    pub text: Vec<u8>,
+    pub as_saved: Vec<u8>,
+    /// Safe to print.
+    pub name: String,
 }
 
 impl Stored {
     pub fn name(&self) -> String {
         match self {
             Stored::File(path) => shown(path),
-            Stored::Shipped(path) => format!("the shipped case {}", shown(path)),
+            Stored::Shipped(file) => format!("the shipped case {}", shown(file.path())),
         }
     }
 
@@ -52,50 +57,69 @@ impl Stored {
     pub fn input(&self) -> Result<Vec<u8>, Error> {
         match self {
             Stored::File(path) => read_input(Some(path)),
-            Stored::Shipped(path) => Ok(shipped(path).unwrap_or_default().to_vec()),
+            Stored::Shipped(file) => Ok(file.contents().to_vec()),
         }
     }
 
-    /// The answer's text, and the name of its file.
-    pub fn answer(&self) -> Result<Option<(Vec<u8>, String)>, Error> {
-        match self {
+    pub fn answer(&self) -> Result<Option<StoredAnswer>, Error> {
+        let (as_saved, name) = match self {
             Stored::File(path) => {
-                let mut files =
-                    ["ans", "out"].into_iter().map(|extension| path.with_extension(extension));
-                let file = files.find(|file| file != path && file.is_file());
-                file.map(|file| Ok((clean(&read_input(Some(&file))?), shown(&file)))).transpose()
+                let mut files = ["ans", "out"].into_iter().map(|it| path.with_extension(it));
+                let Some(file) = files.find(|file| file != path && file.is_file()) else {
+                    return Ok(None);
+                };
+                (read_input(Some(&file))?, shown(&file))
             }
-            Stored::Shipped(path) => {
-                Ok(shipped(&path.with_extension("ans")).map(|text| (text.to_vec(), self.name())))
-            }
+            Stored::Shipped(input) => match SHIPPED.get_file(input.path().with_extension("ans")) {
+                Some(file) => (file.contents().to_vec(), self.name()),
+                None => return Ok(None),
+            },
+        };
+        let mut text = clean(&as_saved);
+        // A finding's answer that has since been saved from an editor is cleaned like any other.
+        let is_plain = str::from_utf8(&as_saved).is_ok_and(|text| !text.starts_with('\u{FEFF}'));
+        if text != as_saved && is_plain && self.path().is_some_and(|path| is_finding(&path)) {
+            text.clone_from(&as_saved);
         }
+        Ok(Some(StoredAnswer { text, as_saved, name }))
     }
-}
 
-fn shipped(path: &Path) -> Option<&'static [u8]> {
-    SHIPPED.get_file(path).map(|file| file.contents())
+    /// Whether the two hold the same input, and the same answer.
+    fn is_copy_of(&self, other: &Stored) -> bool {
+        let content = |case: &Stored| {
+            Some((clean(&case.input().ok()?), case.answer().ok()?.map(|answer| answer.text)))
+        };
+        content(self).is_some_and(|own| Some(own) == content(other))
+    }
 }
 
 fn is_input(path: &Path) -> bool {
     path.extension() == Some("in".as_ref())
 }
 
+/// Whether a folder holds files that may look like cases, and by Kattis's format are none.
+fn holds_no_cases(folder: &Path, depth: usize) -> bool {
+    let in_data = depth == 0 || folder.parent().is_some_and(|parent| parent.ends_with("data"));
+    let is_invalid = in_data && KATTIS_INVALID.iter().any(|name| folder.ends_with(name));
+    let is_of_a_case =
+        folder.extension() == Some("files".as_ref()) && folder.with_extension("in").is_file();
+    is_invalid || is_of_a_case
+}
+
 fn collect(folder: &Path, depth: usize, found: &mut Vec<(u64, PathBuf)>) -> Result<(), Error> {
     let unreadable = |error| Error::file("read", folder, error);
     for entry in fs::read_dir(folder).map_err(unreadable)? {
         let entry = entry.map_err(unreadable)?;
-        let (path, name) = (entry.path(), entry.file_name());
-        // Kattis keeps inputs that are wrong on purpose in folders named `invalid_…`.
-        let hidden = |prefix: &str| name.as_encoded_bytes().starts_with(prefix.as_bytes());
-        if hidden(".") {
+        let path = entry.path();
+        if entry.file_name().as_encoded_bytes().starts_with(b".") {
             continue;
-        } else if path.is_dir() && depth < MAX_DEPTH && !hidden("invalid_") {
-            collect(&path, depth + 1, found)?;
-        } else if is_input(&path) && !path.is_dir() {
-            found.push((
-                fs::metadata(&path).map_err(|error| Error::file("read", &path, error))?.len(),
-                path,
-            ));
+        } else if path.is_dir() {
+            if depth < MAX_DEPTH && !holds_no_cases(&path, depth) {
+                collect(&path, depth + 1, found)?;
+            }
+        } else if is_input(&path) {
+            let file = fs::metadata(&path).map_err(|error| Error::file("read", &path, error))?;
+            found.push((file.len(), path));
         }
     }
     Ok(())
@@ -103,7 +127,7 @@ fn collect(folder: &Path, depth: usize, found: &mut Vec<(u64, PathBuf)>) -> Resu
 
 impl Corpus {
     /// The folder's files, the shortest first, with their lengths.
-    fn files(&self) -> Result<Vec<(u64, PathBuf)>, Error> {
+    pub(super) fn files(&self) -> Result<Vec<(u64, PathBuf)>, Error> {
         let mut files = Vec::new();
         if let Some(folder) = self.folder.as_ref().filter(|folder| folder.exists()) {
             collect(folder, 0, &mut files)?;
@@ -112,85 +136,21 @@ impl Corpus {
         Ok(files)
     }
 
-    pub(crate) fn cases(&self) -> Result<Vec<Stored>, Error> {
+    /// Those on disk, the shortest first, and then the shipped ones.
+    pub fn cases(&self) -> Result<Vec<Stored>, Error> {
         let files = self.files()?;
-        let shipped =
-            self.shipped.and_then(|name| SHIPPED.get_dir(name)).into_iter().flat_map(Dir::files);
-        // In a checkout the folder is the shipped corpus, and perhaps a newer one.
-        let on_disk =
-            |path: &Path| files.iter().any(|(_, file)| file.file_name() == path.file_name());
-        let mut shipped: Vec<_> =
-            shipped.filter(|file| is_input(file.path()) && !on_disk(file.path())).collect();
-        shipped.sort_by_key(|file| (file.contents().len(), file.path()));
-        let shipped = shipped.into_iter().map(|file| Stored::Shipped(file.path()));
-        Ok(files.iter().map(|(_, file)| Stored::File(file.clone())).chain(shipped).collect())
-    }
-
-    /// Stores the finding unless it is there already, and sets its path. No file is ever replaced.
-    pub(crate) fn keep(&self, finding: &mut Finding, format: Option<&Format>) -> Result<(), Error> {
-        let Some(folder) = &self.folder else { return Ok(()) };
-        // UTF-16 with spaces between cells is the longest way to write the same input.
-        let near = self
-            .files()?
-            .into_iter()
-            .filter(|(length, _)| *length <= 8 * finding.input.len() as u64 + 1024);
-        let same = |path: &PathBuf| {
-            let input = read_input(Some(path)).and_then(|bytes| Input::parse(format, &bytes, ""));
-            input.is_ok_and(|input| input.text() == finding.input)
+        let shipped = self.shipped.and_then(|name| SHIPPED.get_dir(name));
+        let mut shipped: Vec<&File> = shipped.into_iter().flat_map(Dir::files).collect();
+        // In a checkout the folder is the shipped corpus, and no case should run twice.
+        let is_on_disk = |shipped: &'static File| {
+            let namesakes =
+                files.iter().filter(|(_, it)| it.file_name() == shipped.path().file_name());
+            let mut namesakes = namesakes.map(|(_, path)| Stored::File(path.clone()));
+            namesakes.any(|namesake| namesake.is_copy_of(&Stored::Shipped(shipped)))
         };
-        finding.path = near.map(|(_, path)| path).find(same);
-        if finding.path.is_some() {
-            return Ok(());
-        }
-        let hash = blake3::hash(&finding.input).to_hex();
-        let answer = finding.expected.as_ref().map(|expected| &expected.text[..]);
-        for length in [8, 16, 32, 64] {
-            let path = folder.join(format!("{}.in", &hash[..length]));
-            if write_case(&path, &finding.input, answer)
-                .map_err(|error| Error::file("write", &path, error))?
-            {
-                (finding.path, finding.newly_saved) = (Some(path), true);
-                return Ok(());
-            }
-        }
-        Err(Error::Usage(format!("every name for this case is taken in {}", shown(folder))))
-    }
-}
-
-/// Puts a text that is too long to show into the cache folder, where it is no stored case.
-pub fn keep_whole(text: &[u8]) -> Option<PathBuf> {
-    let path =
-        cache_folder()?.join("shown").join(format!("{}.txt", &blake3::hash(text).to_hex()[..16]));
-    write_new(&path, text).ok()?.then_some(path)
-}
-
-/// Writes a case whole or not at all. False if its name belongs to other content.
-pub(crate) fn write_case(path: &Path, input: &[u8], answer: Option<&[u8]>) -> io::Result<bool> {
-    let answer_path = path.with_extension("ans");
-    let holds_other =
-        |path: &Path, text: Option<&[u8]>| fs::read(path).is_ok_and(|held| Some(&held[..]) != text);
-    if holds_other(path, Some(input)) || holds_other(&answer_path, answer) {
-        return Ok(false);
-    }
-    // The answer goes first: a case exists once its input does.
-    answer
-        .map_or(Ok(true), |answer| write_new(&answer_path, answer))
-        .and_then(|written| Ok(written && write_new(path, input)?))
-}
-
-/// Creates the file atomically. False if it exists with other content.
-pub fn write_new(path: &Path, content: &[u8]) -> io::Result<bool> {
-    let folder =
-        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let mut file =
-        tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
-    file.write_all(content)?;
-    match file.persist_noclobber(path) {
-        Ok(_) => Ok(true),
-        Err(error) if error.error.kind() == io::ErrorKind::AlreadyExists => {
-            Ok(fs::read(path).is_ok_and(|held| held == content))
-        }
-        Err(error) => Err(error.error),
+        shipped.retain(|file| is_input(file.path()) && !is_on_disk(file));
+        shipped.sort_by_key(|file| (file.contents().len(), file.path()));
+        let on_disk = files.into_iter().map(|(_, path)| Stored::File(path));
+        Ok(on_disk.chain(shipped.into_iter().map(Stored::Shipped)).collect())
     }
 }

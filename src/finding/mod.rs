@@ -1,11 +1,17 @@
-//! The finding layer.
+//! From a failure to a finding: confirmed from a plain start, made small, explained and stored.
 
-pub mod confirm;
-pub mod corpus;
-pub mod generated;
-pub mod minimise;
-pub mod record;
+mod confirm;
+mod corpus;
+mod minimise;
+mod notes;
+mod record;
+mod seeds;
+mod shrink;
+mod store;
 
-pub use corpus::{Corpus, keep_whole, write_new};
-pub use minimise::shrink;
-pub use record::{Finding, Outcome, Shrinking};
+pub use confirm::Suspect;
+pub use corpus::{Corpus, Stored, StoredAnswer};
+pub use minimise::{Minimising, Progress, minimise};
+pub use notes::{hint_at_size, why};
+pub use record::{Finding, Shrinking};
+pub use store::{keep_whole, write_case, write_new};

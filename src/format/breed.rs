@@ -52,7 +52,7 @@ impl Format {
     }
 
     /// Appends `other` along one length. Trees are joined at their first vertex.
-    fn join(&self, case: &mut Case, other: &Case, length: usize) {
+    pub(super) fn join(&self, case: &mut Case, other: &Case, length: usize) {
         let own = case.values[length].int();
         let mut total = own.saturating_add(other.values[length].int());
         for ((var, value), more) in self.vars.iter().zip(&mut case.values).zip(&other.values) {

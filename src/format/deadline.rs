@@ -65,7 +65,7 @@ pub(super) fn without_deadline<T>(work: impl FnOnce() -> T) -> T {
 }
 
 /// Looks at the clock. Once true, it stays true.
-pub(super) fn is_late() -> bool {
+pub fn is_late() -> bool {
     let has_passed = |deadline: &Deadline| {
         (deadline.stop)() || deadline.at.is_some_and(|at| Instant::now() >= at)
     };

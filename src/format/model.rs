@@ -271,6 +271,10 @@ impl Format {
         self.vars[var].is_length
     }
 
+    pub fn has_only_integers(&self) -> bool {
+        (0..self.vars.len()).all(|var| self.is_integer(var))
+    }
+
     /// Whether the value with this index in a [`Case`] is one integer.
     pub fn is_integer(&self, var: usize) -> bool {
         matches!(self.vars[var].kind, Kind::Int) && self.vars[var].repeat.is_none()

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::Path;
 
+use crate::format::Case;
 use crate::program::ProgramError;
 use crate::text::{escape_line, excerpt};
 
@@ -15,6 +16,15 @@ pub enum Error {
     /// Something other than the subject is broken, or out of reach.
     #[error("{0}")]
     CannotJudge(String),
+    /// Two judges, or two runs of one, gave different answers, so no finding can be believed.
+    #[error("{0}")]
+    Disagreement(String),
+    /// The reference program crashed on these tests, which a smaller size might avoid.
+    #[error("{message}")]
+    ReferenceCrashed { message: String, cases: Vec<Case> },
+    /// A deadline cut the work short. It says nothing about any program.
+    #[error("the time ran out")]
+    OutOfTime,
     #[error("interrupted")]
     Interrupted,
 }
@@ -24,8 +34,13 @@ impl Error {
         Error::Usage(format!("cannot {doing} {}: {error}", shown(path)))
     }
 
+    /// Whether the work was only cut short, and nothing is wrong.
+    pub fn is_stop(&self) -> bool {
+        matches!(self, Error::OutOfTime | Error::Interrupted)
+    }
+
     /// Adds the input on which something other than the subject broke.
-    pub(crate) fn on_input(self, input: &[u8]) -> Error {
+    pub(super) fn on_input(self, input: &[u8]) -> Error {
         match self {
             Error::CannotJudge(message) => {
                 Error::CannotJudge(format!("{message}\n{}", section("on this input", input)))
@@ -35,8 +50,8 @@ impl Error {
     }
 }
 
-pub(crate) fn section(title: &str, text: &[u8]) -> String {
-    format!("{title}:\n{}", excerpt(text).0)
+pub(super) fn section(title: &str, text: &[u8]) -> String {
+    format!("{title}:\n{}", excerpt(text, 0).text)
 }
 
 /// A path, safe to print.

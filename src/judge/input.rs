@@ -5,8 +5,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use super::{Error, shown};
 use crate::format::{Case, Format};
-use crate::judge::{Error, shown};
 use crate::text::decode;
 
 /// The most bytes in an input or an answer that is read from a file.
@@ -27,7 +27,7 @@ impl<'a> Input<'a> {
     }
 
     /// Text that no format describes.
-    pub(crate) fn raw(bytes: &[u8]) -> Self {
+    pub fn raw(bytes: &[u8]) -> Self {
         Input { cases: Vec::new(), format: None, text: OnceLock::from(clean(bytes)) }
     }
 
@@ -52,7 +52,7 @@ impl<'a> Input<'a> {
         self.cases.len().max(1)
     }
 
-    pub(crate) fn bulk(&self) -> u64 {
+    pub fn bulk(&self) -> u64 {
         match self.format {
             Some(_) => self.cases.iter().map(Case::bulk).sum(),
             None => self.text().len() as u64,
@@ -61,7 +61,7 @@ impl<'a> Input<'a> {
 }
 
 /// UTF-8 with plain line feeds and a last one, however it was saved. Other bytes stay as they are.
-pub(crate) fn clean(bytes: &[u8]) -> Vec<u8> {
+pub fn clean(bytes: &[u8]) -> Vec<u8> {
     let mut text = match decode(bytes) {
         Ok(text) => text.replace("\r\n", "\n").into_bytes(),
         Err(_) => return bytes.to_vec(),
@@ -73,24 +73,24 @@ pub(crate) fn clean(bytes: &[u8]) -> Vec<u8> {
 }
 
 /// An input that the user gave, not yet looked at.
-pub struct Source {
+pub struct InputFile {
     /// Safe to print.
     pub name: String,
     pub bytes: Vec<u8>,
-    pub(crate) path: Option<PathBuf>,
+    pub path: Option<PathBuf>,
 }
 
-impl Source {
+impl InputFile {
     /// With no file, or `-`, it is standard input.
-    pub fn read(file: Option<&Path>) -> Result<Source, Error> {
+    pub fn read(file: Option<&Path>) -> Result<InputFile, Error> {
         let file = file.filter(|file| *file != Path::new("-"));
         let name = file.map_or("standard input".to_owned(), shown);
-        Ok(Source { name, bytes: read_input(file)?, path: file.map(Path::to_owned) })
+        Ok(InputFile { name, bytes: read_input(file)?, path: file.map(Path::to_owned) })
     }
 }
 
 /// Reads a file, or standard input, up to the limit on size.
-pub(crate) fn read_input(path: Option<&Path>) -> Result<Vec<u8>, Error> {
+pub fn read_input(path: Option<&Path>) -> Result<Vec<u8>, Error> {
     let read = || {
         let file = match path {
             Some(path) => File::open(path)?,

@@ -1,16 +1,33 @@
-//! The judge layer.
+//! Judging one input: is it valid, what is its answer, and does the subject give that.
+//!
+//! A [`Setup`] holds the built programs. Each thread has a [`Jury`], which all subjects can share,
+//! and a [`Contestant`] for the subject. An `evaluator` decides whether an output is right.
 
-pub mod error;
-pub mod input;
-pub mod jury;
-pub mod lock;
-pub mod mapped;
-pub mod ruling;
-pub mod setup;
+mod allowance;
+mod answer;
+mod contestant;
+mod error;
+mod evaluator;
+mod expected;
+mod generator;
+mod input;
+mod jury;
+mod lock;
+mod mapped;
+mod setup;
+mod solution;
+mod usage;
+mod validity;
 
+pub use allowance::{Allowance, Allowances, Cost, usual_cost};
+pub use answer::{Answer, Unanswered};
+pub use contestant::{Contestant, Failure, Judge};
 pub use error::{Error, shown};
-pub use input::{Input, Source};
-pub use jury::{Failure, Judge};
+pub use expected::{Authority, Expected};
+pub use input::{Input, InputFile, clean, read_input};
+pub use jury::Jury;
+pub use lock::lock;
 pub use mapped::mapped;
-pub use ruling::{Authority, Expected, Ruling};
-pub use setup::{Options, Setup, Solution, Subject};
+pub use setup::{Options, Setup};
+pub use solution::{Solution, Subject, SubjectChoice};
+pub use usage::{Role, Usage};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::builtin::{self, Builtin};
 use super::{Oracle, file};
-use crate::format::{Format, FormatError, Origin};
+use crate::format::{Case, Format, FormatError, Origin};
 use crate::program::{CompareMode, Limits, Style};
 use crate::text::{closest, escape_line};
 
@@ -48,6 +48,10 @@ pub struct Exhaustive {
     /// Whether there is a constraint that only [`Oracle::valid`] knows.
     pub has_valid: bool,
     pub is_game: bool,
+    /// Whether what it can afford depends on what it has been asked before.
+    pub remembers: bool,
+    /// For a search that can tell beforehand whether it settles a test quickly.
+    pub affordable: Option<fn(&Case) -> bool>,
     pub winners: super::Winners,
 }
 
@@ -127,6 +131,8 @@ impl Problem {
             start: Box::new(builtin.reference),
             has_valid: false,
             is_game: true,
+            remembers: false,
+            affordable: Some(builtin.affordable),
             winners: Default::default(),
         };
         Ok(Problem {
@@ -155,6 +161,11 @@ impl Problem {
         (self.generator, self.judging.checker) = (None, None);
         self.trusted.take_if(|_| reference);
         self.reference.take_if(|own| !reference && matches!(own, Reference::Program(_)));
+    }
+
+    /// Maximum-size cases that the format cannot know to be hard.
+    pub fn hard_cases(&self) -> &'static [builtin::HardCase] {
+        self.builtin.map_or(&[], |builtin| builtin.shapes)
     }
 
     pub fn search(&self) -> Option<&Exhaustive> {

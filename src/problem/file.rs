@@ -97,11 +97,13 @@ fn search(
 ) -> Result<Reference, String> {
     let rules = super::rules::Rules::load(path, names, winners)?;
     warnings.extend_from_slice(rules.warnings());
-    let (has_valid, is_game) = (rules.has_valid(), rules.is_game());
+    let (has_valid, is_game, remembers) = (rules.has_valid(), rules.is_game(), rules.remembers());
     Ok(Reference::Search(super::Exhaustive {
         start: Box::new(move || rules.oracle()),
         has_valid,
         is_game,
+        remembers,
+        affordable: None,
         winners: super::Winners::new(winners),
     }))
 }

@@ -16,7 +16,7 @@ use super::{Exit, Limits, Program, ProgramError, Request, Run, Runner, Start, Ve
 use crate::text::escape;
 
 const LIMITS: Limits = Limits::new(Duration::from_secs(10), 2 << 30);
-pub(super) const KATTIS_ACCEPTS: i32 = 42;
+const KATTIS_ACCEPTS: i32 = 42;
 const KATTIS_REJECTS: i32 = 43;
 const TESTLIB_POINTS: i32 = 7;
 /// testlib's `_pc(n)` exits with `n`, or with 50 more where it is built for TESTSYS.
@@ -67,7 +67,8 @@ impl Checker {
             }
         };
         let request = Request { input: stdin, seed: None, limits: LIMITS, start };
-        let run = runner.run_with(&self.program, &arguments, &request)?;
+        let accepts = |status| status == 0 || status == KATTIS_ACCEPTS;
+        let run = runner.run_with(&self.program, &arguments, &request, accepts)?;
         let ending = Ending::of(run, runner)?;
         let written = if self.style == Style::Kattis { take_feedback(&feedback)? } else { None };
 
@@ -112,7 +113,8 @@ impl Validator {
         start: Start,
     ) -> Result<Option<String>, ProgramError> {
         let request = Request { input, seed: None, limits: LIMITS, start };
-        let run = runner.run_with(&self.program, &[], &request)?;
+        // Most drawn inputs may be invalid, so a rejection has to be as quick as an acceptance.
+        let run = runner.run_with(&self.program, &[], &request, |_| true)?;
         let ending = Ending::of(run, runner)?;
         let hint = match (self.style, ending.status) {
             (Style::Testlib, Some(0)) | (Style::Kattis, Some(KATTIS_ACCEPTS)) => return Ok(None),

@@ -4,24 +4,25 @@ use quick_junit::TestSuite;
 use serde_json::{Value, json};
 
 use super::finding::describe;
-use super::out::{BAD, GOOD, columns, label, paint};
-use super::{json, junit, status, title};
+use super::out::{BAD, columns, label, paint};
+use super::{json, junit, passed, status, title};
 use crate::finding::Finding;
-use crate::judge::Setup;
-use crate::task::Timing;
+use crate::judge::{Setup, Subject};
+use crate::task::{Benched, Timing};
 use crate::text::escape_line;
 use crate::text::units::{counted, duration, size};
 
 pub struct Bench<'a> {
     pub setup: &'a Setup<'a>,
+    pub subject: Option<&'a Subject>,
     pub seed: u64,
-    pub timings: Vec<Timing>,
+    pub benched: Benched,
     pub repeat: String,
 }
 
 impl Bench<'_> {
     pub fn first_failure(&self) -> Option<(&Timing, &Finding)> {
-        self.timings.iter().find_map(|timing| Some((timing, timing.finding.as_ref()?)))
+        self.benched.timings.iter().find_map(|timing| Some((timing, timing.finding.as_ref()?)))
     }
 
     pub fn describe(&self) -> String {
@@ -43,14 +44,15 @@ impl Bench<'_> {
         };
         let words = |words: [&str; 4]| words.map(str::to_owned).to_vec();
         let mut rows = vec![words(["shape", "input", "time", "memory"])];
-        rows.extend(self.timings.iter().map(row));
+        rows.extend(self.benched.timings.iter().map(row));
         rows.push(words(["limit", "", &duration(limits.time), &size(limits.memory)]));
         let failure = self.first_failure();
-        let verdict = if failure.is_some() { paint(BAD, "failed") } else { paint(GOOD, "passed") };
-        let mut lines = vec![
-            format!("{verdict}: {} at maximum size", title(setup)),
-            columns(&rows, &[1, 2, 3]),
-        ];
+        let what = format!("{} at maximum size", title(setup, self.subject));
+        let headline = match failure {
+            Some(_) => format!("{}: {what}", paint(BAD, "failed")),
+            None => passed(&what, &self.benched.weaknesses),
+        };
+        let mut lines = vec![headline, columns(&rows, &[1, 2, 3])];
         if let Some((timing, finding)) = failure {
             let shape = label("shape", &escape_line(&timing.shape));
             lines.extend([
@@ -77,7 +79,7 @@ impl Bench<'_> {
             ));
             case
         };
-        junit::suite(&title(self.setup), self.timings.iter().map(case))
+        junit::suite(&title(self.setup, self.subject), self.benched.timings.iter().map(case))
     }
 }
 
@@ -85,7 +87,7 @@ pub fn to_json(benches: &[Bench]) -> Value {
     let timings = || {
         benches
             .iter()
-            .flat_map(|bench| bench.timings.iter().map(move |timing| (bench.setup, timing)))
+            .flat_map(|bench| bench.benched.timings.iter().map(move |timing| (bench.setup, timing)))
     };
     let tests = |judged: bool| {
         timings()
@@ -114,6 +116,7 @@ pub fn to_json(benches: &[Bench]) -> Value {
         "skipped": tests(false),
         "seconds": json::seconds(timings().map(|(_, timing)| timing.cpu).sum()),
         "finding": failure.map(|(_, finding)| json::finding(finding)),
+        "warnings": benches.iter().flat_map(|bench| &bench.benched.warnings).collect::<Vec<_>>(),
         "shapes": shapes.collect::<Vec<_>>(),
     })
 }

@@ -8,7 +8,7 @@ use crate::finding::{Finding, keep_whole};
 use crate::judge::{Setup, shown};
 use crate::program::Verdict;
 use crate::text::units::{counted, grouped};
-use crate::text::{escape, excerpt, shell_word};
+use crate::text::{Excerpt, escape, excerpt, shell_word};
 
 /// `WA: test 2 of 2, token 1: expected Bob, got Alice`, without colour.
 pub fn headline(finding: &Finding) -> String {
@@ -21,45 +21,47 @@ pub fn headline(finding: &Finding) -> String {
     format!("{}{flaky}: {test}{}", failure.verdict, failure.reason)
 }
 
-/// Part of a text, and where the whole is if that is not all. `stored` already holds it, if set.
-fn section(title: &str, text: &[u8], stored: Option<PathBuf>) -> String {
-    let (part, whole) = excerpt(text);
-    let path = if whole {
-        None
-    } else {
-        stored.filter(|path| path.is_file()).or_else(|| keep_whole(text))
-    };
-    let whole = path
-        .map_or(String::new(), |path| format!("\n  (in part; the whole is in {})", shown(&path)));
-    format!("{}\n{part}{whole}", paint(LABEL, format!("{title}:")))
+/// The part of a text around byte `focus`, and where the whole is if that is not all. `stored`
+/// already holds it, if set.
+fn section(title: &str, text: &[u8], focus: usize, stored: Option<PathBuf>) -> String {
+    let Excerpt { text: part, is_whole } = excerpt(text, focus);
+    let mut section = format!("{}\n{part}", paint(LABEL, format!("{title}:")));
+    if !is_whole
+        && let Some(path) = stored.filter(|path| path.is_file()).or_else(|| keep_whole(text))
+    {
+        section += &format!("\n  (in part; the whole is in {})", shown(&path));
+    }
+    section
+}
+
+/// Text that is already escaped, and of bounded length.
+fn quotation(title: &str, text: &str) -> String {
+    let indented: Vec<String> = text.trim_end().lines().map(|line| format!("  {line}")).collect();
+    format!("{}\n{}", paint(LABEL, format!("{title}:")), indented.join("\n"))
 }
 
 /// `explain` is the command that tells more about a game.
 pub fn describe(setup: &Setup, finding: &Finding, explain: Option<&str>) -> String {
     let failure = &finding.failure;
-    let mut lines =
-        vec![paint(BAD, headline(finding)), section("input", &finding.input, finding.path.clone())];
+    let [in_expected, in_actual] = failure.offsets.unwrap_or_default();
+    let input = section("input", &finding.input, 0, finding.path.clone());
+    let mut lines = vec![paint(BAD, headline(finding)), input];
     if let Some(expected) = &finding.expected {
+        let title = format!("expected, by {}", setup.name_of(expected.by));
         let stored = finding.path.as_ref().map(|path| path.with_extension("ans"));
-        lines.push(section(
-            &format!("expected, by {}", setup.name_of(expected.by)),
-            &expected.text,
-            stored,
-        ));
+        lines.push(section(&title, &expected.text, in_expected, stored));
     }
     if failure.verdict == Verdict::WA || !failure.actual.is_empty() {
-        lines.push(section("actual", &failure.actual, None));
+        lines.push(section("actual", &failure.actual, in_actual, None));
     }
-    lines.extend(
-        finding
-            .second_output
-            .as_ref()
-            .map(|output| section("actual, on another run", output, None)),
-    );
+    if let Some(output) = &finding.second_output {
+        lines.push(section("actual, on another run", output, in_actual, None));
+    }
+    if let Some(message) = &failure.checker_message {
+        lines.push(quotation("the checker", message));
+    }
     if !failure.stderr.trim().is_empty() {
-        let indented: Vec<String> =
-            failure.stderr.trim_end().lines().map(|line| format!("  {line}")).collect();
-        lines.push(format!("{}\n{}", paint(LABEL, "stderr:"), indented.join("\n")));
+        lines.push(quotation("stderr", &failure.stderr));
     }
     if finding.second_output.is_some() {
         lines.push(label(
@@ -73,6 +75,7 @@ pub fn describe(setup: &Setup, finding: &Finding, explain: Option<&str>) -> Stri
             "each test passes alone, so something carries over from one test to the next",
         ));
     }
+    lines.extend(finding.notes.iter().map(|note| label("note", note)));
     lines.extend(shrinking(setup, finding));
     if let Some(why) = &finding.why {
         lines.push(label("why", &escape(why).replace('\n', "\n  ")));
@@ -86,7 +89,7 @@ pub fn describe(setup: &Setup, finding: &Finding, explain: Option<&str>) -> Stri
 }
 
 fn shrinking(setup: &Setup, finding: &Finding) -> Option<String> {
-    let shrinking = finding.shrinking?;
+    let shrinking = finding.shrinking.as_ref()?;
     let (from, to) = (counted(shrinking.from as u64, "byte"), grouped(finding.input.len() as u64));
     let how = match setup.problem {
         Some(_) => format!("in {}", counted(shrinking.tries, "step")),

@@ -67,18 +67,20 @@ pub fn finding(finding: &Finding) -> Value {
         "stderr": failure.stderr,
         "judged_by": finding.expected.as_ref().map(|expected| authority(expected.by)),
         "phase": finding.phase.map(|phase| phase.name()),
-        "shrink_finished": finding.shrinking.map(|shrinking| shrinking.finished),
+        "shrink_finished": finding.shrinking.as_ref().map(|shrinking| shrinking.finished),
         "why": finding.why,
+        "checker_message": failure.checker_message,
+        "notes": finding.notes,
     })
 }
 
 /// Several runs, as from a replay of every built-in, are added up.
 pub fn runs(runs: &[Run]) -> Value {
-    let outcomes = || runs.iter().map(|run| &run.outcome);
-    let error = outcomes().find_map(|outcome| outcome.error.as_ref());
-    let findings: Vec<&Finding> = outcomes().flat_map(|outcome| &outcome.findings).collect();
+    let summaries = || runs.iter().map(|run| &run.summary);
+    let error = summaries().find_map(|summary| summary.error.as_ref());
+    let findings: Vec<&Finding> = summaries().flat_map(|summary| &summary.findings).collect();
     let mut tally = Tally::default();
-    outcomes().for_each(|outcome| tally.add(&outcome.tally));
+    summaries().for_each(|summary| tally.add(&summary.tally));
     let phases = tally.phases().map(|(phase, count)| {
         let judges: Map<_, _> = count
             .authorities()
@@ -94,22 +96,24 @@ pub fn runs(runs: &[Run]) -> Value {
     });
     let repeated = runs
         .iter()
-        .find(|run| !run.outcome.findings.is_empty())
+        .find(|run| !run.summary.findings.is_empty())
         .or(runs.first().filter(|_| runs.len() == 1));
     json!({
         "status": status(error.is_some(), !findings.is_empty()),
-        "seed": outcomes().find_map(|outcome| outcome.seed),
+        "seed": summaries().find_map(|summary| summary.seed),
         "cases": tally.total().compared(),
         "skipped": tally.total().skipped,
-        "seconds": seconds(outcomes().map(|outcome| outcome.elapsed).sum()),
+        "seconds": seconds(summaries().map(|summary| summary.elapsed).sum()),
         "finding": findings.first().copied().map(finding),
         "failures": findings.len(),
         "error": error.map(Error::to_string),
-        "exhausted": outcomes().any(|outcome| outcome.exhausted),
-        "distinct": outcomes().find_map(|outcome| outcome.distinct),
+        "stopped_by": repeated.or(runs.last()).and_then(|run| run.summary.stopped_by),
+        "invalid": tally.total().invalid,
+        "exhausted": summaries().any(|summary| summary.exhausted),
+        "distinct": summaries().find_map(|summary| summary.distinct),
         "phases": phases.collect::<Vec<_>>(),
         "answers": answers,
         "repeat": repeated.map(Run::repeat),
-        "warnings": outcomes().flat_map(|outcome| &outcome.warnings).collect::<Vec<_>>(),
+        "warnings": summaries().flat_map(|summary| &summary.warnings).collect::<Vec<_>>(),
     })
 }

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
+use super::Run;
 use super::finding::{describe, headline};
 use super::junit_xml::to_xml;
-use super::{Run, title};
 use crate::finding::Finding;
 use crate::judge::{Error, Setup};
 use crate::text::units::counted;
@@ -42,13 +42,13 @@ pub fn suite(title: &str, cases: impl IntoIterator<Item = TestCase>) -> TestSuit
 
 /// A test case for each stored case of a replay, and for each phase of a search.
 pub fn of_run(run: &Run) -> TestSuite {
-    let outcome = &run.outcome;
+    let summary = &run.summary;
     let mut cases: Vec<TestCase> =
-        outcome.passed.iter().map(|(name, judged)| passed(name, *judged)).collect();
+        summary.passed.iter().map(|(name, judged)| passed(name, *judged)).collect();
     let by_name =
-        !cases.is_empty() || outcome.findings.iter().any(|finding| finding.name.is_some());
-    for (phase, count) in outcome.tally.phases().filter(|_| !by_name) {
-        if outcome.findings.iter().all(|finding| finding.phase != Some(phase)) {
+        !cases.is_empty() || summary.findings.iter().any(|finding| finding.name.is_some());
+    for (phase, count) in summary.tally.phases().filter(|_| !by_name) {
+        if summary.findings.iter().all(|finding| finding.phase != Some(phase)) {
             let mut case = passed(phase.name(), count.compared() > 0);
             case.set_system_out(format!(
                 "{} compared, {} not judged",
@@ -58,14 +58,14 @@ pub fn of_run(run: &Run) -> TestSuite {
             cases.push(case);
         }
     }
-    for finding in &outcome.findings {
+    for finding in &summary.findings {
         let name = finding.name.as_deref().or(finding.phase.map(|phase| phase.name()));
         cases.push(failed(name.unwrap_or("input"), run.setup, finding, &run.repeat()));
     }
-    cases.extend(outcome.error.as_ref().map(broken));
-    let mut suite = suite(&title(run.setup), cases);
-    suite.set_time(outcome.elapsed);
-    if let Some(seed) = outcome.seed {
+    cases.extend(summary.error.as_ref().map(broken));
+    let mut suite = suite(&run.title(), cases);
+    suite.set_time(summary.elapsed);
+    if let Some(seed) = summary.seed {
         suite.add_property(("seed", seed.to_string().as_str()));
     }
     suite

@@ -11,63 +11,66 @@ pub mod out;
 pub mod progress;
 pub mod run;
 pub mod table;
+pub mod verbose;
 
 use std::ffi::OsStr;
 
-use crate::finding::Outcome;
-use crate::judge::Setup;
+use self::out::{CAUTION, GOOD, paint};
+use crate::judge::{Setup, Subject};
+use crate::task::{Summary, Weakness};
 use crate::text::shell_word;
 
 /// How a run was asked for, as far as a report needs it. Every word is quoted for a shell.
 #[derive(Debug, Clone, Default)]
 pub struct Commands {
-    /// Runs the same search again, given `--seed` and `--cases`.
+    /// The same command, without its `--seed`.
     pub again: String,
-    /// Runs the corpus.
+    /// Replays a stored case, given `--case`.
     pub replay: String,
     /// Explains an input, given its file.
     pub explain: Option<String>,
-    /// The `--cases` that the user gave.
-    pub cases: Option<u64>,
 }
 
 /// One run of `stress`, `shrink` or `replay`.
 pub struct Run<'a> {
     pub setup: &'a Setup<'a>,
-    pub outcome: Outcome,
+    pub subject: Option<&'a Subject>,
+    pub summary: Summary,
     pub commands: Commands,
 }
 
 impl Run<'_> {
-    /// The one command that repeats the run, or a finding of it.
+    /// The one command that shows the finding again, or else repeats the run.
     pub fn repeat(&self) -> String {
-        let Commands { again, replay, cases, .. } = &self.commands;
-        match (self.outcome.findings.first(), self.outcome.seed) {
-            (Some(finding), _) if finding.path.is_some() => replay.clone(),
-            (finding, Some(seed)) => {
-                // With room to spare, no file before the finding is cut short to fit the budget.
-                let planned = if finding.is_some() {
-                    8 * self.outcome.planned + 200
-                } else {
-                    self.outcome.planned.max(1)
-                };
-                match cases {
-                    None if self.outcome.exhausted => format!("{again} --seed {seed}"),
-                    _ => format!("{again} --seed {seed} --cases {}", cases.unwrap_or(planned)),
-                }
-            }
-            (_, None) => again.clone(),
+        let Commands { again, replay, .. } = &self.commands;
+        let case = self.summary.findings.first().and_then(|finding| finding.replayable.as_ref());
+        match (case, self.summary.seed) {
+            (Some(case), _) => format!("{replay} --case {}", path_word(case)),
+            (None, Some(seed)) => format!("{again} --seed {seed}"),
+            (None, None) => again.clone(),
         }
+    }
+
+    pub fn title(&self) -> String {
+        title(self.setup, self.subject)
     }
 }
 
 /// What was tested, such as `beans, solver fast`.
-pub fn title(setup: &Setup) -> String {
-    let parts = [
-        setup.problem.map(|problem| problem.name.clone()),
-        setup.subject.as_ref().map(|subject| subject.name()),
-    ];
+fn title(setup: &Setup, subject: Option<&Subject>) -> String {
+    let problem = setup.problem.map(|problem| problem.name.clone());
+    let parts = [problem, subject.map(|subject| subject.solution.name())];
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+/// The headline of a pass, which ends in each reason why it is weak evidence.
+fn passed(what: &str, weaknesses: &[Weakness]) -> String {
+    if weaknesses.is_empty() {
+        return format!("{}: {what}", paint(GOOD, "passed"));
+    }
+    let reasons: Vec<&str> = weaknesses.iter().map(|weakness| weakness.brief).collect();
+    let caveat = format!("weak evidence: {}", reasons.join(", "));
+    format!("{}: {what}; {}", paint(CAUTION, "passed"), paint(CAUTION, caveat))
 }
 
 pub fn status(error: bool, finding: bool) -> &'static str {

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
 
 use crate::judge::Error;
 
@@ -57,16 +58,15 @@ pub fn error(error: &Error) {
 /// Rows with aligned columns. Those in `right` are set flush right; the last may hold colours.
 pub fn columns(rows: &[Vec<String>], right: &[usize]) -> String {
     let width = |column: usize| {
-        rows.iter()
-            .filter_map(|row| row.get(column))
-            .map(|cell| cell.chars().count())
-            .max()
-            .unwrap_or(0)
+        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max().unwrap_or(0)
     };
     let row = |row: &Vec<String>| {
-        let cell = |(column, cell): (usize, &String)| match width(column) {
-            width if right.contains(&column) => format!("  {cell:>width$}"),
-            width => format!("  {cell:<width$}"),
+        let cell = |(column, cell): (usize, &String)| {
+            let padding = " ".repeat(width(column) - cell.width());
+            match right.contains(&column) {
+                true => format!("  {padding}{cell}"),
+                false => format!("  {cell}{padding}"),
+            }
         };
         row.iter().enumerate().map(cell).collect::<String>().trim_end().to_owned()
     };

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 
-use crate::task::Progress;
+use crate::finding::Progress;
 use crate::text::units::{counted, grouped};
 
 /// Workers only store a number; the bar's own thread does the drawing. It is erased when dropped.

@@ -1,8 +1,8 @@
 //! A run of `stress`, `shrink` or `replay`, for people.
 
 use super::finding::{describe, headline};
-use super::out::{BAD, CAUTION, GOOD, columns, label, paint};
-use super::{Run, title};
+use super::out::{BAD, CAUTION, columns, label, paint};
+use super::{Run, passed};
 use crate::judge::{Error, Solution, shown};
 use crate::search::{Count, Phase};
 use crate::text::units::{counted, duration, grouped};
@@ -11,33 +11,29 @@ use crate::text::{clip, escape_line};
 /// In a replay, later failures get one line each.
 const FAILURES_IN_FULL: usize = 3;
 
-/// A timed run that compared fewer than this says little.
-const FEW_CASES: u64 = 300;
-
 pub fn describe_run(run: &Run) -> String {
-    let outcome = &run.outcome;
-    let total = outcome.tally.total();
-    let verdict = match (&outcome.error, outcome.findings.is_empty()) {
-        (Some(Error::Interrupted), _) => paint(CAUTION, "stopped"),
-        (Some(_), _) => paint(CAUTION, "not judged"),
-        (None, true) => paint(GOOD, "passed"),
-        (None, false) => paint(BAD, "failed"),
-    };
-    let mut summary = format!(
-        "{verdict}: {}; {} compared in {}",
-        title(run.setup),
-        counted(total.compared(), "case"),
-        duration(outcome.elapsed)
-    );
-    if total.skipped > 0 {
-        summary += &format!(", {} not judged", grouped(total.skipped));
+    let summary = &run.summary;
+    let total = summary.tally.total();
+    let (cases, time) = (counted(total.compared(), "case"), duration(summary.elapsed));
+    let mut what = format!("{}; {cases} compared in {time}", run.title());
+    if let Some(distinct) = summary.distinct.filter(|it| 2 * it < summary.tally.drawn().compared())
+    {
+        what += &format!(", only {} of them distinct", grouped(distinct));
     }
-    summary.extend(outcome.seed.map(|seed| format!("; seed {seed}")));
-    let mut lines = vec![summary];
-    if outcome.findings.is_empty() {
+    if total.skipped > 0 {
+        what += &format!(", {} not judged", grouped(total.skipped));
+    }
+    what.extend(summary.seed.map(|seed| format!("; seed {seed}")));
+    let mut lines = vec![match (&summary.error, summary.findings.is_empty()) {
+        (Some(Error::Interrupted), _) => format!("{}: {what}", paint(CAUTION, "stopped")),
+        (Some(_), _) => format!("{}: {what}", paint(CAUTION, "not judged")),
+        (None, true) => passed(&what, &summary.weaknesses),
+        (None, false) => format!("{}: {what}", paint(BAD, "failed")),
+    }];
+    if summary.findings.is_empty() {
         lines.extend(coverage(run));
     }
-    for (index, finding) in outcome.findings.iter().enumerate() {
+    for (index, finding) in summary.findings.iter().enumerate() {
         let name = finding.name.as_deref();
         if index >= FAILURES_IN_FULL {
             lines.push(format!("{}: {}", name.unwrap_or_default(), paint(BAD, headline(finding))));
@@ -57,14 +53,14 @@ pub fn describe_run(run: &Run) -> String {
             ));
         }
     }
-    if outcome.findings.len() > 1 {
+    if summary.findings.len() > 1 {
         lines.push(format!(
             "\n{} failed, and {} did not",
-            counted(outcome.findings.len() as u64, "stored case"),
-            outcome.passed.len()
+            counted(summary.findings.len() as u64, "stored case"),
+            summary.passed.len()
         ));
     }
-    if outcome.seed.is_some() || !outcome.findings.is_empty() {
+    if summary.seed.is_some() || !summary.findings.is_empty() {
         lines.push(label("repeat", &run.repeat()));
     }
     lines.join("\n")
@@ -72,16 +68,16 @@ pub fn describe_run(run: &Run) -> String {
 
 /// What each phase compared, and who judged.
 fn coverage(run: &Run) -> Vec<String> {
-    let outcome = &run.outcome;
+    let summary = &run.summary;
     let mut lines = Vec::new();
-    if outcome.seed.is_some() {
+    if summary.seed.is_some() {
         let row = |(phase, count): (Phase, Count)| {
             vec![phase.name().to_owned(), grouped(count.compared()), judged(run, count)]
         };
-        let rows: Vec<Vec<String>> = outcome.tally.phases().map(row).collect();
+        let rows: Vec<Vec<String>> = summary.tally.phases().map(row).collect();
         lines.extend((!rows.is_empty()).then(|| columns(&rows, &[1])));
-        if let Some(answers) = outcome.tally.answers().filter(|answers| !answers.is_empty()) {
-            let total = outcome.tally.total().compared() as f64;
+        if let Some(answers) = summary.tally.answers().filter(|answers| !answers.is_empty()) {
+            let total = summary.tally.total().compared() as f64;
             let share = |(answer, tests): &(Vec<u8>, u64)| {
                 format!(
                     "{} {} ({:.0}%)",
@@ -93,21 +89,15 @@ fn coverage(run: &Run) -> Vec<String> {
             lines.push(label("answers", &answers.iter().map(share).collect::<Vec<_>>().join(", ")));
         }
     }
-    lines.extend(outcome.distinct.map(|distinct| label("distinct inputs", &grouped(distinct))));
-    if outcome.seed.is_some()
-        && run.commands.cases.is_none()
-        && !outcome.exhausted
-        && outcome.tally.total().compared() < FEW_CASES
-    {
-        lines.push(label(
-            "note",
-            "that is few cases; raise --time, or keep to small inputs with --where",
-        ));
+    lines.extend(summary.distinct.map(|distinct| label("distinct inputs", &grouped(distinct))));
+    if summary.tally.total().invalid > 0 {
+        let tests = counted(summary.tally.total().invalid, "drawn test");
+        lines.push(label("invalid", &format!("{tests}, by `valid` or the validator")));
     }
-    if outcome.exhausted {
+    if summary.exhausted {
         lines.push("Every possible test was tried.".to_owned());
     }
-    let unjudged: Vec<&str> = outcome
+    let unjudged: Vec<&str> = summary
         .passed
         .iter()
         .filter(|(_, judged)| !judged)
@@ -115,8 +105,8 @@ fn coverage(run: &Run) -> Vec<String> {
         .collect();
     if !unjudged.is_empty() {
         lines.push(label("not judged", &clip(&unjudged.join(", "), 400)));
-    } else if outcome.tally.total().skipped > 0 {
-        let check = match run.setup.subject {
+    } else if summary.tally.total().skipped > 0 {
+        let check = match run.subject.map(|subject| &subject.solution) {
             Some(Solution::Solver(_)) => "were checked by relations only",
             _ => "could show only RE, TLE, MLE or OLE",
         };

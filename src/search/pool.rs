@@ -1,83 +1,176 @@
-//! Work on many threads, with results taken in the order in which the work was given out.
+//! Work on many threads, with the results taken one at a time.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Condvar, Mutex, PoisonError};
 use std::thread;
 
-use crate::judge::lock::lock;
-use crate::judge::{Error, Judge, Setup};
+use crate::judge::lock;
 use crate::program::interrupt;
 
-/// Results wait here until all earlier ones are in.
-struct Results<R, F> {
-    waiting: BTreeMap<u64, Result<ControlFlow<R, R>, Error>>,
-    next: u64,
-    take: F,
-    end: Option<Result<(), Error>>,
+#[derive(Debug, PartialEq, Eq)]
+pub enum Step<J> {
+    Job(J),
+    /// The next job depends on a result that is still out.
+    Wait,
+    Done,
 }
 
-/// Runs `work` on all that `source` gives, and hands each result to `take`, up to the first that
-/// is a `Break` or an error. What is taken does not depend on `jobs`.
-pub(crate) fn drive<'a, U, R: Send>(
-    setup: &'a Setup<'a>,
-    jobs: usize,
-    source: impl FnMut() -> Result<Option<U>, Error> + Send,
-    work: impl Fn(&mut Judge<'a>, U) -> Result<ControlFlow<R, R>, Error> + Sync,
-    take: impl FnMut(R) + Send,
-) -> Result<(), Error> {
-    let source = Mutex::new((source, 0));
-    let results = Mutex::new(Results { waiting: BTreeMap::new(), next: 0, take, end: None });
-    let stopping = AtomicBool::new(false);
-    let worker = || {
-        let mut judge = Judge::new(setup);
-        loop {
-            let (unit, index) = {
-                let (source, given) = &mut *lock(&source);
-                if stopping.load(Ordering::Relaxed) {
-                    return;
-                }
-                let unit = if interrupt::requested().is_some() {
-                    Some(Err(Error::Interrupted))
-                } else {
-                    source().transpose()
-                };
-                stopping.fetch_or(!matches!(unit, Some(Ok(_))), Ordering::Relaxed);
-                let Some(unit) = unit else { return };
-                *given += 1;
-                (unit, *given - 1)
-            };
-            let result = unit.and_then(|unit| work(&mut judge, unit));
-            stopping.fetch_or(!matches!(result, Ok(ControlFlow::Continue(_))), Ordering::Relaxed);
-            lock(&results).add(index, result);
-        }
-    };
-    thread::scope(|scope| {
-        // If the system has no more threads to give, those that did start do the work.
-        for _ in 1..jobs {
-            drop(thread::Builder::new().spawn_scoped(scope, worker));
-        }
-        worker();
+/// In which order results are taken.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Order {
+    /// That of the jobs, so that the number of threads changes nothing.
+    AsGiven,
+    AsFinished,
+}
+
+/// Gives out jobs and takes their results. One thread at a time calls it.
+pub trait Dispatcher: Send {
+    type Job;
+    type Result: Send;
+
+    fn next(&mut self) -> Step<Self::Job>;
+
+    /// After a `Break`, no job starts and no further result is taken.
+    fn take(&mut self, result: Self::Result) -> ControlFlow<()>;
+}
+
+struct Shared<'d, D: Dispatcher> {
+    dispatcher: &'d mut D,
+    given: u64,
+    taken: u64,
+    /// Results that wait for an earlier one.
+    early: BTreeMap<u64, D::Result>,
+    idle_threads: usize,
+    gives_jobs: bool,
+    takes_results: bool,
+}
+
+/// Runs a thread for each worker until the dispatcher is done, and the jobs that are out have ended.
+pub fn run_pool<W: Send, D: Dispatcher>(
+    workers: &mut [W],
+    order: Order,
+    dispatcher: &mut D,
+    work: impl Fn(&mut W, D::Job) -> D::Result + Sync,
+) {
+    let shared = Mutex::new(Shared {
+        dispatcher,
+        given: 0,
+        taken: 0,
+        early: BTreeMap::new(),
+        idle_threads: 0,
+        gives_jobs: true,
+        takes_results: true,
     });
-    lock(&results).end.take().unwrap_or(Ok(()))
-}
-
-impl<R, F: FnMut(R)> Results<R, F> {
-    fn add(&mut self, index: u64, result: Result<ControlFlow<R, R>, Error>) {
-        self.waiting.insert(index, result);
-        while let Some(result) = self.waiting.remove(&self.next).filter(|_| self.end.is_none()) {
-            self.next += 1;
-            match result {
-                Ok(ControlFlow::Continue(result)) => (self.take)(result),
-                Ok(ControlFlow::Break(result)) => {
-                    (self.take)(result);
-                    self.end = Some(Ok(()));
+    let news = Condvar::new();
+    let serve = |worker: &mut W| {
+        // A thread that ends, even by a panic, must not leave the others waiting.
+        let _farewell = OnDrop(|| {
+            lock(&shared).gives_jobs = false;
+            news.notify_all();
+        });
+        let mut state = lock(&shared);
+        while state.gives_jobs {
+            match state.dispatcher.next() {
+                Step::Job(job) => {
+                    let index = state.given;
+                    state.given += 1;
+                    drop(state);
+                    let result = work(worker, job);
+                    state = lock(&shared);
+                    state.add(order, index, result);
+                    if state.idle_threads > 0 {
+                        news.notify_all();
+                    }
                 }
-                // An interrupted input must not hide a finding that another thread has made.
-                Err(Error::Interrupted) => {}
-                Err(error) => self.end = Some(Err(error)),
+                Step::Wait => {
+                    state.idle_threads += 1;
+                    state = news.wait(state).unwrap_or_else(PoisonError::into_inner);
+                    state.idle_threads -= 1;
+                }
+                Step::Done => state.gives_jobs = false,
             }
         }
+    };
+    let Some((first, others)) = workers.split_first_mut() else { return };
+    thread::scope(|scope| {
+        // If the system has no more threads to give, those that did start do the work.
+        for worker in others {
+            drop(thread::Builder::new().spawn_scoped(scope, || serve(worker)));
+        }
+        serve(first);
+    });
+}
+
+impl<D: Dispatcher> Shared<'_, D> {
+    fn add(&mut self, order: Order, index: u64, result: D::Result) {
+        self.early.insert(if order == Order::AsGiven { index } else { self.taken }, result);
+        while self.takes_results
+            && let Some(result) = self.early.remove(&self.taken)
+        {
+            self.taken += 1;
+            if self.dispatcher.take(result).is_break() {
+                self.gives_jobs = false;
+                self.takes_results = false;
+            }
+        }
+    }
+}
+
+/// Runs a list of jobs that is known beforehand, until a signal, and takes the results in order.
+pub fn run_all<W: Send, J, R: Send>(
+    workers: &mut [W],
+    jobs: impl Iterator<Item = J> + Send,
+    work: impl Fn(&mut W, J) -> R + Sync,
+    mut take: impl FnMut(R) -> ControlFlow<()> + Send,
+) {
+    run_pool(workers, Order::AsGiven, &mut List { jobs, take: &mut take }, work);
+}
+
+struct List<'t, I, R> {
+    jobs: I,
+    take: &'t mut (dyn FnMut(R) -> ControlFlow<()> + Send),
+}
+
+impl<I: Iterator + Send, R: Send> Dispatcher for List<'_, I, R> {
+    type Job = I::Item;
+    type Result = R;
+
+    fn next(&mut self) -> Step<I::Item> {
+        match interrupt::requested() {
+            Some(_) => Step::Done,
+            None => self.jobs.next().map_or(Step::Done, Step::Job),
+        }
+    }
+
+    fn take(&mut self, result: R) -> ControlFlow<()> {
+        (self.take)(result)
+    }
+}
+
+struct OnDrop<F: FnMut()>(F);
+
+impl<F: FnMut()> Drop for OnDrop<F> {
+    fn drop(&mut self) {
+        (self.0)();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn results_come_in_order_up_to_the_first_break() {
+        let mut taken = Vec::new();
+        let work = |_: &mut (), job: u64| {
+            (0..job % 7).for_each(|_| thread::yield_now());
+            job
+        };
+        run_all(&mut [(); 4], 0.., work, |job| {
+            taken.push(job);
+            if job == 99 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        assert_eq!(taken, (0..100).collect::<Vec<_>>());
     }
 }

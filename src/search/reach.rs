@@ -1,264 +1,267 @@
-//! Which sizes the reference can afford.
+//! Which tests an oracle or the subject can afford, learnt from those that it has been asked.
 //!
-//! A seeded probe grows each variable until a test costs too much. It counts the search's work,
-//! never seconds, so every machine finds the same reach. Only a reference program has to be timed.
+//! A test is taken to cost at least as much as one that is no larger in any dimension. Costs are
+//! kept as levels: 0 up to the usual cost for the test's bulk, and one more for each doubling.
 
-use crate::format::{Aim, Case, Format, Seeded, Size};
-use crate::game::Budget;
-use crate::judge::{Error, Input, Judge};
-use crate::problem::Measure;
+use std::time::Duration;
+
+use crate::format::{Case, Format, Magnitudes, step_up};
+use crate::judge::{Cost, usual_cost};
 use crate::program::Start;
 
-/// What a test at the edge of the reach may cost, in units of about a microsecond.
-const EACH: u64 = 12_000;
-/// The same where even the least test costs more, and the most that it is raised to.
-const EACH_AT_MOST: u64 = 4_000_000;
-/// A test within reach gets this many times what the probe allowed it.
-const MARGIN: u64 = 32;
-/// The most that a search which keeps its results may spend once, to make all later tests free.
-const INVESTMENT: u64 = 24_000_000;
-/// Below this, a test only looked up what the search knew.
-const LOOKUP: u64 = 60;
+/// Each test is compared with every point, so the oldest are forgotten past this many.
+const MOST_POINTS: usize = 256;
+/// When a program is slow on a file, it is blamed on the new tests only if there are this few.
+const MOST_BLAMED: usize = 2;
+/// How many tests of a file are looked at for new sizes.
+const MOST_STUDIED: usize = 256;
 
-/// What the reference is expected to spend on a test, and what it may.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Price {
-    pub cost: u64,
-    pub budget: Budget,
+pub enum Reach {
+    /// There is no such oracle.
+    Nothing,
+    /// The oracle says itself what it can afford.
+    Stated(fn(&Case) -> bool),
+    Learnt(History),
 }
 
-impl Price {
-    /// For a test beyond the reach, which may yet be cheaper than its size suggests.
-    pub fn of_a_gamble() -> Price {
-        Price { cost: EACH / 2, budget: Budget::of_moves(EACH / 2) }
-    }
+/// How likely an oracle is to answer a test, from the surest on.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outlook {
+    #[default]
+    Within,
+    /// A step beyond what has been answered, so it is worth the time to spare.
+    Near,
+    /// It may cost anything, so it is worth no more than the usual.
+    Far,
+    Beyond,
+}
 
-    /// For tests that were answered already; shrinking one of them may need the budget.
-    pub fn of_the_known() -> Price {
-        Price { cost: 0, budget: Budget::of_moves(EACH * MARGIN) }
-    }
+#[derive(Default)]
+pub struct History {
+    pub(super) is_program: bool,
+    /// The least that any answer has cost: starting up, or filling a table.
+    pub(super) overhead: Option<Duration>,
+    starts_cold: bool,
+    /// The largest tests that were answered, each with a level that it did not exceed.
+    answered: Vec<Point>,
+    /// The least tests that were costly, each with a level that it reached.
+    costly: Vec<Point>,
+}
 
-    /// For both tests together.
-    pub fn and(self, other: Price) -> Price {
-        let budget =
-            if other.budget.moves > self.budget.moves { other.budget } else { self.budget };
-        Price { cost: self.cost + other.cost, budget }
-    }
+struct Point {
+    size: Magnitudes,
+    level: u32,
+}
 
-    /// For the first few tests, which are tried before there has been a probe.
-    pub fn of_the_least() -> Price {
-        Price { cost: 10, budget: Budget::of_moves(EACH_AT_MOST) }
+impl Point {
+    /// Whether it is at least as large as `other`, and no costlier.
+    fn outdoes(&self, other: &Point) -> bool {
+        self.level <= other.level && covers(&self.size, &other.size, |same| same)
     }
 }
 
-/// Every test up to `size` is affordable.
-struct Corner {
-    size: Size,
-    cost: u64,
-    /// What a search that knows nothing yet needs to get there.
-    investment: u64,
-}
-
-pub(crate) struct Reach {
-    corners: Vec<Corner>,
-    each: u64,
+/// Whether `large`, once widened, is at least `small` in every dimension.
+fn covers(large: &Magnitudes, small: &Magnitudes, widen: fn(u16) -> u16) -> bool {
+    large.iter().zip(small).all(|(large, small)| widen(*large) >= *small)
 }
 
 impl Reach {
-    /// `credit` is the investment that the run has earned by its length so far.
-    pub fn price(&self, size: &Size, credit: u64) -> Option<Price> {
-        let covers = |corner: &&Corner| {
-            corner.investment <= credit
-                && size.iter().zip(&corner.size).all(|(own, most)| own <= most)
-        };
-        let corner = self.corners.iter().filter(covers).min_by_key(|corner| corner.cost)?;
-        Some(Price {
-            cost: corner.cost,
-            budget: Budget::of_moves((self.each * MARGIN).max(corner.investment * 3)),
-        })
+    pub fn of_rules() -> Reach {
+        Reach::Learnt(History::default())
     }
 
-    pub fn probe<'a>(judge: &mut Judge<'a>, format: &'a Format) -> Result<Reach, Error> {
-        let reach = Reach { corners: Vec::new(), each: EACH };
-        let mut probe = Probe { judge, format, full: format.full_size(), reach, draws: 0, idle: 0 };
-        if !probe.judge.setup.has_reference() {
-            return Ok(probe.reach);
+    pub fn of_program() -> Reach {
+        Reach::Learnt(History::of_program())
+    }
+
+    /// `spare` is what the test may cost on top of the usual.
+    pub(super) fn outlook(&self, format: &Format, case: &Case, spare: Duration) -> Outlook {
+        match self {
+            Reach::Stated(affordable) if affordable(case) => Outlook::Within,
+            Reach::Stated(_) | Reach::Nothing => Outlook::Beyond,
+            Reach::Learnt(history) => history.outlook_for(format, case, spare),
         }
-        let least: Size = vec![0; probe.full.len()];
-        if probe.judge.setup.reference.is_some() {
-            probe.idle = probe.sample(Aim::capped(least.clone()), EACH_AT_MOST)?.unwrap_or(0);
-        }
-        while !probe.affords(&least)? {
-            if probe.reach.each >= EACH_AT_MOST {
-                return Ok(probe.reach);
-            }
-            probe.reach.each *= 7;
-        }
-        let all: Vec<usize> = (0..least.len()).filter(|var| probe.full[*var] > 0).collect();
-        let balanced = probe.climb(least.clone(), &all)?;
-        // With many variables, one climb for each would take longer than it is worth.
-        for &var in all.iter().filter(|_| all.len() > 1).take(6) {
-            // A long list of tiny values is cheap, and is where many bugs first show.
-            for low in 1..=if format.is_length(var) { 3 } else { 1 } {
-                let alone =
-                    probe.climb(balanced.iter().map(|cap| (*cap).min(low)).collect(), &[var])?;
-                if alone[var] > balanced[var] && low == 1 {
-                    let others: Vec<usize> =
-                        all.iter().copied().filter(|other| *other != var).collect();
-                    probe.climb(alone, &others)?;
-                }
-            }
-        }
-        if probe.judge.setup.search.is_some() {
-            probe.extrapolate(&balanced)?;
-        }
-        Ok(probe.reach)
     }
 }
 
-struct Probe<'j, 'a> {
-    judge: &'j mut Judge<'a>,
-    format: &'a Format,
-    full: Size,
-    reach: Reach,
-    draws: u64,
-    /// What a reference program takes to start.
-    idle: u64,
-}
-
-impl Probe<'_, '_> {
-    fn draw(&mut self, aim: &Aim) -> Result<Option<Case>, Error> {
-        for _ in 0..16 {
-            self.draws += 1;
-            let case = self.format.generate(aim, &mut Seeded::new(0, u64::MAX, self.draws));
-            let Some(cases) = case.and_then(|case| self.format.file_of(vec![case])) else {
-                continue;
-            };
-            let mut input = Input::new(self.format, cases);
-            if self.judge.objection(&input)?.is_none() {
-                return Ok(Some(input.cases.swap_remove(0)));
-            }
-        }
-        Ok(None)
+impl History {
+    pub(super) fn of_program() -> History {
+        History { is_program: true, ..History::default() }
     }
 
-    /// What one test costs, or `None` past `most`.
-    fn sample(&mut self, aim: Aim, most: u64) -> Result<Option<u64>, Error> {
-        // Where no valid test turns up, there is nothing to pay for either.
-        let Some(cases) = self.draw(&aim)?.and_then(|case| self.format.file_of(vec![case])) else {
-            return Ok(Some(0));
-        };
-        if let Some(program) = &self.judge.setup.reference {
-            let input = Input::new(self.format, cases);
-            let run = self.judge.run_reference(
-                program,
-                &input,
-                Budget::of_moves(most + 2 * self.idle),
-                Start::Fork,
-            )?;
-            let cost = run.ok().map(|run| (run.cpu.as_micros() as u64).saturating_sub(self.idle));
-            return Ok(cost.filter(|cost| *cost <= most + self.idle));
-        }
-        let Some(oracle) = self.judge.oracle() else { return Ok(None) };
-        let attempts = oracle.evaluate(&cases[..1], Measure::Answer, Budget::of_moves(most));
-        let attempt = attempts.map_err(|error| self.judge.oracle_error(error, &cases))?.pop();
-        Ok(attempt
-            .filter(|attempt| attempt.value.is_ok())
-            .map(|attempt| attempt.work + cases[0].bulk() / 64))
+    pub(super) fn has_been_costly(&self) -> bool {
+        !self.costly.is_empty()
     }
 
-    fn affords(&mut self, size: &Size) -> Result<bool, Error> {
-        if self.reach.price(size, 0).is_some() {
-            return Ok(true);
-        }
-        let mut total = 0;
-        for _ in 0..3 {
-            match self.sample(Aim::filling(self.format, size.clone()), self.reach.each)? {
-                Some(cost) if cost <= self.reach.each + self.idle => total += cost,
-                _ => return Ok(false),
-            }
-        }
-        // Most tests within a size are far cheaper than those at its corner. A timed cost would
-        // make the plan differ from run to run, so a program's is a constant.
-        let cost = if self.judge.setup.reference.is_some() { 500 } else { total / 12 };
-        self.reach.corners.push(Corner { size: size.clone(), cost, investment: 0 });
-        Ok(true)
+    pub(super) fn outlook_for(&self, format: &Format, case: &Case, spare: Duration) -> Outlook {
+        self.outlook(&format.magnitudes(case), affordable_level(case, spare))
     }
 
-    /// Grows the variables in turn, each until it costs too much.
-    fn climb(&mut self, mut size: Size, vars: &[usize]) -> Result<Size, Error> {
-        let mut growing = vars.to_vec();
-        while !growing.is_empty() {
-            for var in std::mem::take(&mut growing) {
-                let mut larger = size.clone();
-                larger[var] = match size[var] {
-                    cap @ 0..8 => cap + 1,
-                    cap @ 8..32 => cap + cap / 4,
-                    cap @ 32..=0xFFFF => cap * 2,
-                    cap => cap.saturating_mul(64),
-                }
-                .min(self.full[var]);
-                if larger[var] > size[var] && self.affords(&larger)? {
-                    size = larger;
-                    growing.push(var);
-                }
-            }
-        }
-        Ok(size)
-    }
-
-    /// What a search that knows nothing spends on the largest tests of a size.
-    fn investment(&mut self, size: &Size) -> Result<Option<u64>, Error> {
-        self.judge.oracle = None;
-        let mut total = Some(0);
-        for aim in [
-            Aim::greatest(self.format, size.clone()),
-            Aim::filling(self.format, size.clone()),
-            Aim::filling(self.format, size.clone()),
-        ] {
-            total = total
-                .zip(self.sample(aim, self.reach.each * MARGIN)?)
-                .map(|(total, cost)| total + cost);
-        }
-        Ok(total)
-    }
-
-    /// Where results carry over and their cost grows steadily, sizes far past the probe's are
-    /// worth paying for once. They are predicted, since trying them would cost as much again.
-    fn extrapolate(&mut self, corner: &Size) -> Result<(), Error> {
-        let scaled = |by: &dyn Fn(u64) -> u64| -> Size {
-            corner
+    fn outlook(&self, size: &Magnitudes, level: u32) -> Outlook {
+        let is_costlier_than = |level: u32| {
+            self.costly
                 .iter()
-                .zip(&self.full)
-                .map(|(cap, full)| if *cap < 8 { *cap } else { by(*cap).min(*full) })
-                .collect()
+                .any(|known| known.level > level && covers(size, &known.size, |it| it))
         };
-        let sizes = [scaled(&|cap| cap / 4), scaled(&|cap| cap / 2), corner.clone()];
-        let larger: Vec<Size> =
-            (1..40).map(|step| scaled(&|cap| cap.saturating_mul(1 << step))).collect();
-        if larger[0] == *corner {
-            return Ok(());
+        let is_covered = |widen: fn(u16) -> u16| {
+            let mut affordable = self.answered.iter().rev().filter(|known| known.level <= level);
+            affordable.any(|known| covers(&known.size, size, widen))
+        };
+        match () {
+            () if is_costlier_than(level) => Outlook::Beyond,
+            () if is_covered(|same| same) => Outlook::Within,
+            () if is_covered(step_up) => Outlook::Near,
+            () if is_costlier_than(0) => Outlook::Beyond,
+            () => Outlook::Far,
         }
-        let mut costs = Vec::new();
-        for size in &sizes {
-            costs.extend(self.investment(size)?.map(|cost| cost.max(1) as f64));
+    }
+
+    /// Takes note of what a file cost, and says whether that was more than the usual.
+    ///
+    /// Unless `uses_clock`, a program that finished counts as cheap, so that runs repeat.
+    pub(super) fn learn(
+        &mut self,
+        format: &Format,
+        tests: &[Case],
+        cost: Cost,
+        uses_clock: bool,
+    ) -> bool {
+        if cost.start == Some(Start::Cold) && !self.starts_cold {
+            // What faster starts cost says nothing any more.
+            *self = History { starts_cold: true, ..History::of_program() };
         }
-        let &[quarter, half, whole] = &costs[..] else { return Ok(()) };
-        for _ in 0..8 {
-            if self.sample(Aim::filling(self.format, sizes[1].clone()), LOOKUP)?.is_none() {
-                return Ok(());
+        let (time, bulk, count) = match cost.hardest {
+            Some((test, time)) => (time, tests[test].bulk(), 1),
+            None => (cost.time, tests.iter().map(Case::bulk).sum(), tests.len()),
+        };
+        if cost.finished {
+            self.overhead = Some(self.overhead.map_or(time, |least| least.min(time)));
+        }
+        // A start that is slow varies by as much again.
+        let own_time = time.saturating_sub(2 * self.overhead.unwrap_or_default());
+        let usual = usual_cost(bulk) + super::oracles::time_for_more_tests(count);
+        let level = match self.is_program && cost.finished && !uses_clock {
+            true => 0,
+            false => own_time.div_duration_f64(usual).log2().ceil() as u32,
+        };
+        let sizes = tests.iter().take(MOST_STUDIED).map(|test| format.magnitudes(test));
+        if level == 0 {
+            for size in sizes.filter(|_| cost.finished) {
+                self.note_answered(Point { size, level });
+            }
+            return false;
+        }
+        let mut blamed: Vec<Magnitudes> = match cost.hardest {
+            Some((test, _)) => vec![format.magnitudes(&tests[test])],
+            None => sizes.collect(),
+        };
+        if blamed.len() > 1 {
+            blamed.retain(|size| self.outlook(size, 0) != Outlook::Within);
+        }
+        if blamed.len() <= MOST_BLAMED {
+            for size in blamed {
+                if cost.finished {
+                    self.note_answered(Point { size: size.clone(), level });
+                }
+                self.note_costly(Point { size, level });
             }
         }
-        let (growth, mut investment, mut last) =
-            ((whole / half).max(half / quarter).max(2.0), whole, corner.clone());
-        for size in larger.into_iter().filter(|_| whole / half <= 1.5 * half / quarter) {
-            investment *= growth;
-            if investment > INVESTMENT as f64 || size == last {
-                break;
-            }
-            last.clone_from(&size);
-            self.reach.corners.push(Corner { size, cost: 1, investment: investment as u64 });
+        true
+    }
+
+    fn note_answered(&mut self, point: Point) {
+        // Noise, or a search that has since learnt more, can have made a smaller test look costly.
+        self.costly.retain(|costly| costly.level == point.level || !point.outdoes(costly));
+        if !self.answered.iter().rev().any(|known| known.outdoes(&point)) {
+            self.answered.retain(|known| !point.outdoes(known));
+            push_bounded(&mut self.answered, point);
         }
-        Ok(())
+    }
+
+    fn note_costly(&mut self, point: Point) {
+        if !self.costly.iter().any(|known| point.outdoes(known)) {
+            self.costly.retain(|known| !known.outdoes(&point));
+            push_bounded(&mut self.costly, point);
+        }
+    }
+}
+
+fn affordable_level(case: &Case, spare: Duration) -> u32 {
+    if spare.is_zero() {
+        return 0;
+    }
+    (1.0 + spare.div_duration_f64(usual_cost(case.bulk()))).log2() as u32
+}
+
+fn push_bounded(points: &mut Vec<Point>, point: Point) {
+    if points.len() == MOST_POINTS {
+        points.remove(0);
+    }
+    points.push(point);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const MILLISECOND: Duration = Duration::from_millis(1);
+
+    struct Pairs(Format, Reach);
+
+    impl Pairs {
+        fn new() -> Pairs {
+            Pairs(Format::new("a b", &["0 <= a, b <= 10^9"]).unwrap().0, Reach::of_program())
+        }
+
+        fn hear(&mut self, text: &str, milliseconds: u32, finished: bool) {
+            let Reach::Learnt(history) = &mut self.1 else { unreachable!() };
+            let time = MILLISECOND * milliseconds;
+            let cost = Cost { time, finished, hardest: None, start: Some(Start::Fork) };
+            history.learn(&self.0, &self.0.read(text.as_bytes()).unwrap(), cost, true);
+        }
+
+        fn outlook(&self, text: &str, spare_milliseconds: u32) -> Outlook {
+            let case = &self.0.read(text.as_bytes()).unwrap()[0];
+            self.1.outlook(&self.0, case, MILLISECOND * spare_milliseconds)
+        }
+    }
+
+    #[test]
+    fn an_answer_vouches_for_smaller_tests_and_a_miss_warns_of_larger_ones() {
+        let mut pairs = Pairs::new();
+        pairs.hear("10 1000", 1, true);
+        pairs.hear("20 5", 100, false);
+        assert_eq!(pairs.outlook("9 900", 0), Outlook::Within);
+        assert_eq!(pairs.outlook("21 5", 0), Outlook::Beyond);
+        assert_eq!(pairs.outlook("21 4", 0), Outlook::Far);
+        assert_eq!(pairs.outlook("11 1500", 0), Outlook::Near);
+    }
+
+    #[test]
+    fn a_miss_is_tried_again_once_far_more_may_be_spent() {
+        let mut pairs = Pairs::new();
+        pairs.hear("18 5", 1, true);
+        pairs.hear("20 5", 100, false);
+        assert_eq!(pairs.outlook("20 5", 50), Outlook::Beyond);
+        assert_eq!(pairs.outlook("20 5", 500), Outlook::Near);
+        assert_eq!(pairs.outlook("200 5", 500), Outlook::Beyond);
+    }
+
+    #[test]
+    fn a_quick_answer_to_a_larger_test_overrules_a_slow_one() {
+        let mut pairs = Pairs::new();
+        pairs.hear("0 0", 1, true);
+        pairs.hear("2 2", 40, true);
+        assert_eq!(pairs.outlook("3 3", 0), Outlook::Beyond);
+        pairs.hear("5 5", 1, true);
+        assert_eq!(pairs.outlook("3 3", 0), Outlook::Within);
+    }
+
+    #[test]
+    fn a_slow_start_is_not_held_against_any_size() {
+        let mut pairs = Pairs::new();
+        pairs.hear("0 0", 300, true);
+        pairs.hear("7 7", 450, true);
+        assert_eq!(pairs.outlook("7 7", 0), Outlook::Within);
     }
 }

@@ -3,51 +3,34 @@
 use std::hash::{BuildHasher, Hash};
 
 use foldhash::quality::FixedState;
+use hashbrown::HashSet;
 
-/// At 8 bytes each, the most memory that a run of any length spends on this.
-const MOST_SLOTS: usize = 1 << 22;
+/// About 36 MB, for a run of any length. The first tests are the small ones, which recur most.
+const MOST_REMEMBERED: usize = 3_000_000;
 
-/// Remembers the first three million fingerprints. Those are the small tests, which recur most.
-#[derive(Default)]
-pub(crate) struct Seen {
-    slots: Vec<u64>,
-    count: usize,
+/// The same on every run, so that a seed repeats.
+pub fn fingerprint(value: &(impl Hash + ?Sized)) -> u64 {
+    FixedState::default().hash_one(value)
 }
 
+#[derive(Default)]
+pub struct Seen(HashSet<u64>);
+
 impl Seen {
-    pub fn fingerprint(value: &impl Hash) -> u64 {
-        FixedState::default().hash_one(value).max(1)
-    }
-
-    fn slot(&self, fingerprint: u64) -> usize {
-        let mask = self.slots.len() - 1;
-        let mut slot = fingerprint as usize & mask;
-        while self.slots[slot] != 0 && self.slots[slot] != fingerprint {
-            slot = (slot + 1) & mask;
-        }
-        slot
-    }
-
     pub fn contains(&self, fingerprint: u64) -> bool {
-        !self.slots.is_empty() && self.slots[self.slot(fingerprint)] != 0
+        self.0.contains(&fingerprint)
+    }
+
+    pub fn forget(&mut self, fingerprint: u64) {
+        self.0.remove(&fingerprint);
     }
 
     /// Whether it is new.
     pub fn insert(&mut self, fingerprint: u64) -> bool {
-        if self.count * 2 >= self.slots.len() && self.slots.len() < MOST_SLOTS {
-            let grown = vec![0; (self.slots.len() * 16).clamp(1 << 10, MOST_SLOTS)];
-            for old in std::mem::replace(&mut self.slots, grown).into_iter().filter(|old| *old != 0)
-            {
-                let slot = self.slot(old);
-                self.slots[slot] = old;
-            }
+        if self.0.len() < MOST_REMEMBERED {
+            self.0.insert(fingerprint)
+        } else {
+            !self.contains(fingerprint)
         }
-        let slot = self.slot(fingerprint);
-        let new = self.slots[slot] == 0;
-        if new && self.count < MOST_SLOTS / 4 * 3 {
-            self.slots[slot] = fingerprint;
-            self.count += 1;
-        }
-        new
     }
 }

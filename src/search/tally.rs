@@ -1,10 +1,14 @@
 //! What a run has judged.
 
-use crate::judge::{Authority, Expected};
-use crate::search::Phase;
+use std::time::Duration;
 
-/// Past this many different answers, their split says nothing.
+use super::trial::count_fresh;
+use super::{Phase, fingerprint};
+use crate::judge::{Authority, Expected};
+
+/// Past this many different answers, or this many bytes in one, their split says nothing.
 const MOST_ANSWERS: usize = 6;
+const LONGEST_ANSWER: usize = 40;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Count {
@@ -14,6 +18,10 @@ pub struct Count {
     by: [u64; 3],
     /// Tests that nothing could judge.
     pub skipped: u64,
+    /// Tests that were drawn, and that `valid` or the validator rejected.
+    pub invalid: u64,
+    /// Over all threads.
+    pub time: Duration,
 }
 
 impl Count {
@@ -31,6 +39,8 @@ impl Count {
     fn add(&mut self, other: &Count) {
         self.files += other.files;
         self.skipped += other.skipped;
+        self.invalid += other.invalid;
+        self.time += other.time;
         self.by.iter_mut().zip(other.by).for_each(|(own, other)| *own += other);
     }
 }
@@ -39,46 +49,70 @@ impl Count {
 pub struct Tally {
     phases: [Count; Phase::ALL.len()],
     answers: Vec<(Vec<u8>, u64)>,
-    varied: bool,
+    has_many_answers: bool,
+    /// Fingerprints of the first two different answers to inputs that were not stored.
+    drawn_answers: Vec<u64>,
+    /// Whether any expected answer had something in it.
+    pub has_nonblank_answer: bool,
 }
 
 impl Tally {
     /// Counts the tests of one file for which `fresh` holds.
-    pub(crate) fn record(&mut self, phase: Phase, expected: Option<&Expected>, fresh: &[bool]) {
-        let tests = fresh.iter().filter(|fresh| **fresh).count() as u64;
-        let count = &mut self.phases[phase as usize];
+    pub fn record(&mut self, phase: Phase, expected: Option<&Expected>, fresh: &[bool]) {
+        let count = self.of(phase);
         count.files += 1;
-        let Some(expected) = expected else { return count.skipped += tests };
-        count.by[expected.by as usize] += tests;
-        self.varied |= expected.ends.is_empty();
-        for (answer, _) in expected.answers().zip(fresh).filter(|(_, fresh)| **fresh) {
+        let Some(expected) = expected else {
+            count.skipped += count_fresh(fresh);
+            return;
+        };
+        count.by[expected.by as usize] += count_fresh(fresh);
+        self.has_nonblank_answer |= !expected.text.trim_ascii().is_empty();
+        self.has_many_answers |= !expected.is_split();
+        let whole = (!expected.is_split()).then_some(&expected.text[..]);
+        for (answer, _) in expected.answers().chain(whole).zip(fresh).filter(|(_, fresh)| **fresh) {
             self.count_answer(answer, 1);
+            if phase != Phase::Corpus && self.drawn_answers.len() < 2 {
+                self.note_drawn_answer(fingerprint(answer));
+            }
         }
     }
 
-    pub(crate) fn skip(&mut self, phase: Phase, tests: u64) {
-        self.phases[phase as usize].skipped += tests;
+    pub fn of(&mut self, phase: Phase) -> &mut Count {
+        &mut self.phases[phase as usize]
+    }
+
+    fn note_drawn_answer(&mut self, answer: u64) {
+        if self.drawn_answers.len() < 2 && !self.drawn_answers.contains(&answer) {
+            self.drawn_answers.push(answer);
+        }
     }
 
     fn count_answer(&mut self, answer: &[u8], tests: u64) {
         if let Some((_, count)) = self.answers.iter_mut().find(|(known, _)| known == answer) {
             *count += tests;
-        } else if self.answers.len() < MOST_ANSWERS && answer.len() <= 40 {
+        } else if self.answers.len() < MOST_ANSWERS && answer.len() <= LONGEST_ANSWER {
             self.answers.push((answer.to_vec(), tests));
         } else {
-            self.varied = true;
+            self.has_many_answers = true;
         }
     }
 
     pub fn add(&mut self, other: &Tally) {
         self.phases.iter_mut().zip(&other.phases).for_each(|(own, other)| own.add(other));
         other.answers.iter().for_each(|(answer, tests)| self.count_answer(answer, *tests));
-        self.varied |= other.varied;
+        other.drawn_answers.iter().for_each(|answer| self.note_drawn_answer(*answer));
+        self.has_many_answers |= other.has_many_answers;
+        self.has_nonblank_answer |= other.has_nonblank_answer;
     }
 
-    /// The phases that ran.
+    /// Every phase, whether it ran the subject or not.
+    pub fn counts(&self) -> impl Iterator<Item = (Phase, Count)> {
+        Phase::ALL.into_iter().zip(self.phases)
+    }
+
+    /// The phases that ran the subject.
     pub fn phases(&self) -> impl Iterator<Item = (Phase, Count)> {
-        Phase::ALL.into_iter().zip(self.phases).filter(|(_, count)| *count != Count::default())
+        self.counts().filter(|(_, count)| count.files > 0)
     }
 
     pub fn total(&self) -> Count {
@@ -87,10 +121,23 @@ impl Tally {
         total
     }
 
+    /// The total without the stored cases.
+    pub fn drawn(&self) -> Count {
+        let mut total = Count::default();
+        let drawn = self.counts().filter(|(phase, _)| *phase != Phase::Corpus);
+        drawn.for_each(|(_, count)| total.add(&count));
+        total
+    }
+
+    /// Whether all the inputs that were not stored had one answer.
+    pub fn has_one_drawn_answer(&self) -> bool {
+        self.drawn_answers.len() == 1
+    }
+
     /// Each expected answer with its count, the commonest first, unless there were many kinds.
     pub fn answers(&self) -> Option<Vec<(Vec<u8>, u64)>> {
         let mut answers = self.answers.clone();
         answers.sort_by(|a, b| (b.1, &a.0).cmp(&(a.1, &b.0)));
-        (!self.varied).then_some(answers)
+        (!self.has_many_answers).then_some(answers)
     }
 }

@@ -1,23 +1,22 @@
 //! Time and peak memory at maximum size.
 
 use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::time::Duration;
 
-use crate::finding::Finding;
-use crate::finding::confirm::Suspect;
-use crate::game::Budget;
-use crate::judge::{Authority, Error, Input, Judge, Setup, Solution};
+use super::Weakness;
+use super::summary::{check_evidence, warnings};
+use crate::finding::{Finding, Progress, Suspect};
+use crate::judge::{Authority, Contestant, Error, Input, Judge, Setup, Solution, Subject};
 use crate::problem::Problem;
-use crate::program::{Program, Request, Start, Toolbox, Verdict};
-use crate::search::Phase;
-use crate::search::draw::Drawer;
-use crate::search::seen::Seen;
+use crate::problem::builtin::Solver;
+use crate::program::{Start, Toolbox, interrupt};
+use crate::search::strategy::{Generator, Maximum, Strategy};
+use crate::search::{Oracles, Phase, Plan, Reach, Schedule, Step, Tally};
 
 /// How many inputs the problem's own generator adds.
 const GENERATED: u64 = 3;
-/// What the reference may spend on a shape where nothing else can judge it.
-const BUDGET: u64 = 200_000;
 
 #[derive(Debug)]
 pub struct Timing {
@@ -31,94 +30,127 @@ pub struct Timing {
     pub finding: Option<Finding>,
 }
 
-/// A built-in solver is timed as users would run it: as the whole `solve` process.
-fn as_program(subject: &Solution, problem: &Problem) -> Result<Program, Error> {
-    match subject {
-        Solution::Program(program) => Ok(program.clone()),
-        Solution::Solver(solver) => {
-            let own = std::env::current_exe()
-                .map_err(|error| Error::file("find", Path::new("counterplay"), error))?;
-            let words = [
-                own.as_os_str().as_encoded_bytes(),
-                b"solve",
-                problem.name.as_bytes(),
-                b"--solver",
-                solver.name.as_bytes(),
-            ];
-            let command = shlex::bytes::try_join(words)
-                .map_err(|error| Error::CannotJudge(error.to_string()))?;
-            Ok(Toolbox::new()?.build(
-                <OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(&command),
-                Path::new(""),
-                false,
-            )?)
-        }
-    }
+#[derive(Debug, Default)]
+pub struct Benched {
+    pub timings: Vec<Timing>,
+    pub weaknesses: Vec<Weakness>,
+    /// With a warning for each weakness.
+    pub warnings: Vec<String>,
 }
 
-/// Runs the subject on each shape from a cold start, and hands over each timing as it is made.
+/// A built-in solver is timed as users would run it: as the whole `solve` process.
+fn as_process(solver: &Solver, problem: &Problem) -> Result<Subject, Error> {
+    let own = std::env::current_exe()
+        .map_err(|error| Error::file("find", Path::new("counterplay"), error))?;
+    let words = ["solve", &problem.name, "--solver", solver.name].map(str::as_bytes);
+    let command = shlex::bytes::try_join([own.as_os_str().as_bytes()].into_iter().chain(words))
+        .map_err(|error| Error::CannotJudge(error.to_string()))?;
+    let program = Toolbox::new()?.build(OsStr::from_bytes(&command), Path::new(""), false)?;
+    Ok(Subject::new(Solution::Program(program)))
+}
+
+fn schedule<'a>(setup: &Setup<'a>, problem: &'a Problem, seed: u64) -> Schedule<'a> {
+    let mut oracles = Oracles::of(setup);
+    if setup.trusted.is_some() && matches!(oracles.reference, Reach::Learnt(_)) {
+        // It would only take long to find that it cannot reach.
+        oracles.reference = Reach::Nothing;
+    }
+    let format = &problem.format;
+    let mut strategies: Vec<Box<dyn Strategy>> =
+        vec![Box::new(Maximum::new(format, problem.hard_cases(), seed).once())];
+    if setup.generator.is_some() {
+        strategies.push(Box::new(Generator::new(Some(format), seed).with_most_seeds(GENERATED)));
+    }
+    Schedule::new(Plan::in_turns(format, oracles), strategies)
+}
+
+/// Runs the subject on each shape from a cold start.
 pub fn bench<'a>(
     setup: &'a Setup<'a>,
+    subject: Option<&'a Subject>,
     seed: u64,
-    timed: &mut dyn FnMut(Timing),
-) -> Result<(), Error> {
-    let (Some(problem), Some(subject)) = (setup.problem, &setup.subject) else {
-        return Err(Error::Usage(
-            "there is nothing to time: name a program, or set `trusted` in the problem file"
-                .to_owned(),
-        ));
+    progress: &dyn Fn(Progress),
+) -> Result<Benched, Error> {
+    let (Some(problem), Some(subject)) = (setup.problem, subject) else {
+        let message =
+            "there is nothing to time: name a program, or set `trusted` in the problem file";
+        return Err(Error::Usage(message.to_owned()));
     };
-    let program = as_program(subject, problem)?;
-    let (mut judge, mut drawer, mut seen) =
-        (Judge::new(setup), Drawer::new(setup, problem, seed), Seen::default());
-    let mut names = drawer.shape_names();
-    let shapes = names.len();
-    names.extend(
-        (1..=GENERATED)
-            .filter(|_| setup.generator.is_some())
-            .map(|number| format!("generator, input {number}")),
-    );
-    let mut any = false;
-    for (index, shape) in names.into_iter().enumerate() {
-        let cases = if index < shapes {
-            drawer.build_shape(index, 0, usize::MAX)?
-        } else {
-            drawer.build_generated(index as u64)?
+    let process = match subject.solution {
+        Solution::Solver(solver) => as_process(solver, problem)?,
+        Solution::Program(_) => Subject::new(subject.solution.clone()),
+    };
+    let (mut judge, mut timed) = (Judge::new(setup, subject), Contestant::new(&process));
+    let mut schedule = schedule(setup, problem, seed);
+    let (mut timings, mut tally) = (Vec::new(), Tally::default());
+    let (mut unbuilt, mut objection, mut generated) = (Vec::new(), None, 0);
+    while let Step::Job(trial) = schedule.next() {
+        let (index, allowances) = (trial.index, trial.allowances);
+        let prepared = trial.prepare(&mut judge.jury, None)?;
+        // Part of a file is not of maximum size, so the whole is timed even if it is not judged.
+        let (input, expected) = match prepared.left_out {
+            0 => (prepared.input, prepared.expected),
+            _ => (Some(Input::new(&problem.format, prepared.observation.tests.clone())), None),
         };
-        let Some(cases) = cases.filter(|cases| seen.insert(Seen::fingerprint(cases))) else {
+        schedule.observe(index, prepared.observation);
+        let Some(input) = input else {
+            unbuilt.extend(prepared.shape);
+            objection = objection.or(prepared.objection);
             continue;
         };
-        let input = Input::new(&problem.format, cases);
-        let budget = match problem.builtin {
-            Some(builtin) => builtin.budget_for(&input.cases),
-            None => setup.trusted.is_none().then(|| Budget::of_moves(BUDGET)),
-        };
-        let expected = judge.rule(&input, budget, Start::Cold)?.known();
-        let request =
-            Request { input: input.text(), seed: None, limits: setup.limits, start: Start::Cold };
-        let mut run = judge.runner.run(&program, &request)?;
+        let mut execution = timed.run(&input, Start::Cold, setup.limits)?;
         // One run just past the limit may be noise.
-        if run.fault.as_ref().is_some_and(|fault| fault.verdict == Verdict::TLE) {
-            run = judge.runner.run(&program, &request)?;
+        if execution.is_too_slow() {
+            execution = timed.run(&input, Start::Cold, setup.limits)?;
         }
-        let (cpu, peak_memory) = (run.cpu, run.peak_memory);
-        let failure = judge.examine_run(&input, expected.as_ref(), run, Start::Cold)?;
-        let (tests, bytes, judged_by) =
-            (input.tests(), input.text().len(), expected.as_ref().map(|expected| expected.by));
-        let finding = failure.map(|failure| {
-            Finding::new(&Suspect {
+        let failure = judge.verdict(&input, expected.as_ref(), &execution)?;
+        tally.record(Phase::Maximum, expected.as_ref(), &[true]);
+        timings.push(Timing {
+            shape: prepared.shape.unwrap_or_else(|| {
+                generated += 1;
+                format!("generator, input {generated}")
+            }),
+            tests: input.tests(),
+            bytes: input.text().len(),
+            cpu: execution.cpu,
+            peak_memory: execution.peak_memory,
+            judged_by: expected.as_ref().map(|expected| expected.by),
+            finding: failure.map(|failure| Finding {
                 phase: Some(Phase::Maximum),
-                ..Suspect::new(input, expected, failure, budget)
-            })
+                ..Finding::new(Suspect::new(input, expected, failure, allowances))
+            }),
         });
-        timed(Timing { shape, tests, bytes, cpu, peak_memory, judged_by, finding });
-        any = true;
+        progress(Progress::Searching { cases: timings.len() as u64 });
     }
-    if any {
-        Ok(())
-    } else {
-        Err(Error::CannotJudge(
-            "no valid input of maximum size could be made; add a `generator`".to_owned(),
-        ))
+    if interrupt::requested().is_some() {
+        return Err(Error::Interrupted);
     }
+    if timings.is_empty() {
+        let said = objection.map(|objection| format!("\n{objection}")).unwrap_or_default();
+        let message = "no valid input of maximum size could be made; add a `generator`";
+        return Err(Error::CannotJudge(format!("{message}{said}")));
+    }
+    unbuilt.extend_from_slice(schedule.unbuilt_shapes());
+    conclude(setup, timings, &tally, &unbuilt)
+}
+
+fn conclude(
+    setup: &Setup,
+    timings: Vec<Timing>,
+    tally: &Tally,
+    unbuilt: &[String],
+) -> Result<Benched, Error> {
+    let mut weaknesses = Vec::new();
+    if timings.iter().all(|timing| timing.finding.is_none()) {
+        check_evidence(setup, tally)?;
+        if tally.total().compared() == 0 {
+            let warning = "no answer was checked, only time and memory: no oracle reaches these \
+                           sizes; set `trusted` to a fast solution";
+            weaknesses
+                .push(Weakness { brief: "no answer was checked", warning: warning.to_owned() });
+        }
+        weaknesses.extend(Weakness::of_unbuilt_shapes(unbuilt));
+    }
+    let warnings = warnings(setup, &weaknesses);
+    Ok(Benched { timings, weaknesses, warnings })
 }

@@ -2,16 +2,21 @@
 
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
 
-use crate::format::{self, Aim, Case, Format, Reply, Scale, Seeded, Size, Value};
-use crate::game::{Budget, Game, Outcome, Search, SearchError};
-use crate::search::seen::Seen;
-use crate::task::fuzzing::fuzzed_input;
+use super::fuzzing::fuzzed_input;
+use crate::format::{self, Case, Format, Reply, Value};
+use crate::game::{Budget, Game, Outcome, OverBudget, Search, SearchError};
+use crate::judge::{Cost, usual_cost};
+use crate::search::strategy::{Mutated, Random, Small, Steered, Strategy};
+use crate::search::{
+    Candidate, Observation, Oracles, Pace, Plan, Reach, Schedule, Step, fingerprint,
+};
 
 /// The moves that the search may spend on one test, unless it is told otherwise.
 const MOVES: u64 = 100_000;
-/// Draws for each test that is asked for, before a run makes do with fewer.
-const PATIENCE: u64 = 32;
+/// How many inputs shrinking may try in vain.
+const SHRINK_EFFORT: usize = 2000;
 
 /// Holds a fast function to an exhaustive search of a [`Game`], and shrinks what it finds.
 ///
@@ -36,10 +41,11 @@ const PATIENCE: u64 = 32;
 /// ```
 pub struct CrossCheck<G: Game> {
     format: Format,
-    trial: Trial<G>,
+    contest: Contest<G>,
 }
 
-struct Trial<G: Game> {
+/// The fast function against the search.
+struct Contest<G: Game> {
     names: Vec<String>,
     search: Search<G>,
     start: Reader<G::State>,
@@ -145,43 +151,39 @@ impl<G: Game> CrossCheck<G> {
         let (format, _) = Format::new(input, constraints)
             .map_err(|error| CheckError::Format(error.to_string()))?;
         let (start, fast) = (Box::new(start), Box::new(move |test: &Test| fast(test).into()));
-        let trial = Trial { names: format.names(), search: Search::new(game), start, fast };
-        Ok(CrossCheck { format, trial }.with_budget(Budget::of_moves(MOVES)))
+        let contest = Contest { names: format.names(), search: Search::new(game), start, fast };
+        Ok(CrossCheck { format, contest }.with_budget(Budget::of_moves(MOVES)))
     }
 
     /// Sets what the search may spend on each test. The default is 100,000 moves.
     pub fn with_budget(mut self, budget: Budget) -> Self {
-        self.trial.search.set_budget(budget);
+        self.contest.search.set_budget(budget);
         self
     }
 
-    /// Compares up to `cases` different tests: the smallest in order, and then seeded random ones.
+    /// Compares up to `cases` different tests: the smallest in order, seeded random ones, and
+    /// variations on those with a new or a rare answer.
     pub fn run(&mut self, seed: u64, cases: u64) -> Result<Checked, CheckError> {
-        let CrossCheck { format, trial } = self;
-        let (mut checked, mut seen, mut too_large) =
-            (Checked::default(), Seen::default(), Vec::<Size>::new());
-        let mut small = format.enumerate();
-        for index in 0..cases.saturating_mul(PATIENCE) {
-            let choices = &mut Seeded::new(seed, 0, index);
-            let next = if index < cases / 2 { small.next() } else { None };
-            let Some(case) = next
-                .or_else(|| format.generate(&Aim::random(format, Scale::Small, choices), choices))
-            else {
-                continue;
-            };
-            let size = format.size(&case);
-            let hopeless = too_large
-                .iter()
-                .any(|known| known.iter().zip(&size).all(|(known, own)| known <= own));
-            if hopeless || !seen.insert(Seen::fingerprint(&case)) {
-                continue;
+        let CrossCheck { format, contest } = self;
+        let oracles = Oracles { reference: Reach::of_rules(), ..Oracles::NONE };
+        let plan = Plan { pace: Pace::Estimate, ..Plan::in_turns(format, oracles) };
+        let strategies: Vec<Box<dyn Strategy>> = vec![
+            Box::new(Small::new(format)),
+            Box::new(Random::new(format, seed)),
+            Box::new(Mutated::new(format, Vec::new(), seed)),
+            Box::new(Steered::new(format, seed)),
+        ];
+        let (mut schedule, mut checked) = (Schedule::new(plan, strategies), Checked::default());
+        while checked.compared.max(checked.skipped) < cases
+            && let Step::Job(trial) = schedule.next()
+            && let Candidate::Tests(tests) = trial.candidate
+        {
+            let mut observation = Observation::default();
+            if tests.fresh[0] {
+                let claim = contest.check(format, &tests.cases[0], &mut checked)?;
+                observation = observe(tests.cases[0].clone(), claim);
             }
-            if trial.check(format, case, &mut checked)? {
-                too_large.push(size);
-            }
-            if checked.compared == cases {
-                break;
-            }
+            schedule.observe(trial.index, observation);
         }
         if checked.compared == 0 { Err(CheckError::NothingCompared) } else { Ok(checked) }
     }
@@ -191,45 +193,51 @@ impl<G: Game> CrossCheck<G> {
     pub fn run_bytes(&mut self, bytes: &[u8]) -> Result<Checked, CheckError> {
         let mut checked = Checked::default();
         for case in fuzzed_input(&self.format, bytes).unwrap_or_default() {
-            self.trial.check(&self.format, case, &mut checked)?;
+            self.contest.check(&self.format, &case, &mut checked)?;
         }
         Ok(checked)
     }
 }
 
-impl<G: Game> Trial<G> {
-    /// Whether the test was over budget. A failure is shrunk.
+/// The user's budget decides what is affordable, so a test is either cheap or beyond reach.
+fn observe(test: Case, claim: Option<Claim>) -> Observation {
+    let time = if claim.is_some() { Duration::ZERO } else { 2 * usual_cost(test.bulk()) };
+    let cost = Cost { time, finished: claim.is_some(), hardest: Some((0, time)), start: None };
+    let answers = claim.iter().map(|claim| fingerprint(&format!("{claim:?}"))).collect();
+    Observation { tests: vec![test], answers, reference: Some(cost), ..Observation::default() }
+}
+
+impl<G: Game> Contest<G> {
+    /// What both sides say of the test, unless it is over budget. A failure is shrunk.
     fn check(
         &mut self,
         format: &Format,
-        case: Case,
+        case: &Case,
         checked: &mut Checked,
-    ) -> Result<bool, CheckError> {
-        let mut least = match self.compare(format, &case) {
-            Ok(compared) => {
-                *(if compared { &mut checked.compared } else { &mut checked.skipped }) += 1;
-                return Ok(!compared);
+    ) -> Result<Option<Claim>, CheckError> {
+        let mut least = match self.compare(format, case) {
+            Ok(claim) => {
+                checked.compared += u64::from(claim.is_some());
+                checked.skipped += u64::from(claim.is_none());
+                return Ok(claim);
             }
             Err(error @ CheckError::Search(_)) => return Err(error),
             Err(failure) => failure,
         };
         let kind = std::mem::discriminant(&least);
-        format::shrink(
-            format,
-            format.file_of(vec![case.clone()]).unwrap_or(vec![case]),
-            2000,
-            &mut |cases| match self.compare(format, &cases[0]) {
-                Err(failure) if std::mem::discriminant(&failure) == kind => {
-                    least = failure;
-                    Reply::Fails
-                }
-                _ => Reply::Passes,
-            },
-        );
+        let mut reply = |cases: &[Case]| match self.compare(format, &cases[0]) {
+            Err(failure) if std::mem::discriminant(&failure) == kind => {
+                least = failure;
+                Reply::Fails
+            }
+            _ => Reply::Passes,
+        };
+        let failing = format.file_of(vec![case.clone()]).unwrap_or_else(|| vec![case.clone()]);
+        format::shrink(format, failing, SHRINK_EFFORT, &mut reply);
         Err(least)
     }
 
-    fn compare(&mut self, format: &Format, case: &Case) -> Result<bool, CheckError> {
+    fn compare(&mut self, format: &Format, case: &Case) -> Result<Option<Claim>, CheckError> {
         let test = Test { names: &self.names, case };
         let input = || format.render(std::slice::from_ref(case));
         let state = (self.start)(&test);
@@ -241,13 +249,13 @@ impl<G: Game> Trial<G> {
             Claim::Score(_) => self.search.score(&state).map(Claim::Score),
         };
         match expected {
-            Ok(expected) if expected == actual => Ok(true),
+            Ok(expected) if expected == actual => Ok(Some(actual)),
             Ok(expected) => Err(CheckError::Wrong { input: input(), expected, actual }),
             Err(SearchError::OverBudget(over)) => {
-                if matches!(over, crate::game::OverBudget::Memory(_)) {
+                if matches!(over, OverBudget::Memory(_)) {
                     self.search.clear();
                 }
-                Ok(false)
+                Ok(None)
             }
             Err(error) => Err(CheckError::Search(error)),
         }

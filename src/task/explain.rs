@@ -1,7 +1,7 @@
 //! Explains the tests of an input.
 
 use crate::game::Budget;
-use crate::judge::{Error, Judge, Setup, Source};
+use crate::judge::{Error, InputFile, Jury, Setup};
 use crate::problem::{Explanation, OracleError};
 use crate::text::units::counted;
 
@@ -15,14 +15,14 @@ pub struct Explained {
     pub tests: usize,
 }
 
-pub fn explain(setup: &Setup, source: &Source, only: Option<usize>) -> Result<Explained, Error> {
-    let mut judge = Judge::new(setup);
-    let cases = judge.admit(source)?.cases;
+pub fn explain(setup: &Setup, file: &InputFile, only: Option<usize>) -> Result<Explained, Error> {
+    let mut jury = Jury::new(setup);
+    let cases = jury.admit(file)?.cases;
     let tests = cases.len();
     let numbers = only.map_or(1..=tests.clamp(1, TESTS_SHOWN), |only| only..=only);
     let mut shown = Vec::new();
     for number in numbers {
-        let Some((case, oracle)) = cases.get(number.wrapping_sub(1)).zip(judge.oracle()) else {
+        let Some((case, oracle)) = cases.get(number.wrapping_sub(1)).zip(jury.oracle()) else {
             let tests = counted(tests as u64, "test");
             return Err(Error::Usage(format!("there is no test {number}: the input has {tests}")));
         };
@@ -33,7 +33,7 @@ pub fn explain(setup: &Setup, source: &Source, only: Option<usize>) -> Result<Ex
                     "test {number} is too large to explain: {why}; `shrink` makes a failing input smaller"
                 )));
             }
-            Err(error) => return Err(judge.oracle_error(error, std::slice::from_ref(case))),
+            Err(error) => return Err(jury.oracle_error(error, std::slice::from_ref(case))),
         }
     }
     Ok(Explained { shown, tests })

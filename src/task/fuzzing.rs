@@ -3,12 +3,14 @@
 use arbitrary::Unstructured;
 
 use crate::format::{Aim, Case, Choices, Format, Pack, Scale};
-use crate::judge::{Authority, Error, Input, Judge, Options, Setup, Source, Subject};
+use crate::judge::{
+    Allowance, Allowances, Authority, Error, Input, InputFile, Judge, Options, Setup, SubjectChoice,
+};
 use crate::problem::Problem;
 use crate::program::Start;
 
 /// The valid input that a fuzzer's bytes stand for.
-pub(crate) fn fuzzed_input(format: &Format, bytes: &[u8]) -> Option<Vec<Case>> {
+pub(super) fn fuzzed_input(format: &Format, bytes: &[u8]) -> Option<Vec<Case>> {
     let choices: &mut dyn Choices = &mut Unstructured::new(bytes);
     let scale = if choices.one_in(4) { Scale::Medium } else { Scale::Small };
     let mut pack = Pack::new(format);
@@ -19,18 +21,12 @@ pub(crate) fn fuzzed_input(format: &Format, bytes: &[u8]) -> Option<Vec<Case>> {
     pack.finish()
 }
 
-impl Source {
-    /// A fuzzer's crash file, as the input that the target made of it.
-    pub fn decoded_for(self, problem: &Problem) -> Result<Source, Error> {
-        match fuzzed_input(&problem.stated, &self.bytes) {
-            Some(cases) => {
-                Ok(Source { bytes: problem.stated.render(&cases).into_bytes(), path: None, ..self })
-            }
-            None => {
-                Err(Error::Usage(format!("{} stands for no input of {}", self.name, problem.name)))
-            }
-        }
-    }
+/// A fuzzer's crash file, as the input that the target made of it.
+pub fn decode_artifact(file: InputFile, problem: &Problem) -> Result<InputFile, Error> {
+    let Some(cases) = fuzzed_input(&problem.stated, &file.bytes) else {
+        return Err(Error::Usage(format!("{} stands for no input of {}", file.name, problem.name)));
+    };
+    Ok(InputFile { bytes: problem.stated.render(&cases).into_bytes(), path: None, ..file })
 }
 
 /// How far a fuzzer's bytes got.
@@ -53,39 +49,34 @@ impl Differential {
     /// What it sets up lasts as long as the process, as a fuzz target does.
     pub fn new(builtin: &str, solver: &str) -> Result<Differential, String> {
         let problem = Box::leak(Box::new(Problem::open(builtin.as_ref(), &[])?));
-        let options = Options { subject: Subject::Named(solver.to_owned()), ..Options::default() };
-        let setup = Setup::new(Some(problem), &options).map_err(|error| error.to_string())?;
-        Ok(Differential(Judge::new(Box::leak(Box::new(setup)))))
+        let subject = SubjectChoice::Named(solver.to_owned());
+        let built = Setup::build(Some(problem), &Options { subject, ..Options::default() });
+        let (setup, subject) = Box::leak(Box::new(built.map_err(|error| error.to_string())?));
+        Ok(Differential(Judge::new(setup, subject.as_ref().ok_or("there is no such solver")?)))
     }
 
     pub fn check(&mut self, bytes: &[u8]) -> Result<Fuzzed, String> {
-        let judge = &mut self.0;
-        let Some((problem, builtin)) =
-            judge.setup.problem.and_then(|problem| Some((problem, problem.builtin?)))
+        self.examine(bytes).map_err(|error| error.to_string())
+    }
+
+    fn examine(&mut self, bytes: &[u8]) -> Result<Fuzzed, Error> {
+        let (setup, judge) = (self.0.jury.setup, &mut self.0);
+        let Some((format, cases)) =
+            setup.format().and_then(|it| Some((it, fuzzed_input(it, bytes)?)))
         else {
-            return Err("only a built-in has solvers to fuzz".to_owned());
-        };
-        let Some(cases) = fuzzed_input(&problem.format, bytes) else {
             return Ok(Fuzzed::BeyondReference);
         };
-        let input = Input::new(&problem.format, cases);
-        let budget = builtin.budget_for(&input.cases);
-        let expected =
-            judge.rule(&input, budget, Start::Cold).map_err(|error| error.to_string())?.known();
-        Ok(
-            match judge
-                .examine(&input, expected.as_ref(), Start::Cold)
-                .map_err(|error| error.to_string())?
-            {
-                Some(failure) => Fuzzed::Failed {
-                    reason: failure.reason,
-                    input: problem.format.render(&input.cases),
-                },
-                None if expected.is_some_and(|expected| expected.by == Authority::Reference) => {
-                    Fuzzed::Compared
-                }
-                None => Fuzzed::BeyondReference,
-            },
-        )
+        let input = Input::new(format, cases);
+        let reference = setup.reference_allowance(&input, Allowance::FULL.each);
+        let allowances = Allowances { reference, ..Allowances::FULL };
+        let expected = judge.jury.answer(&input, allowances, Start::Cold)?.ok();
+        let by = expected.as_ref().map(|expected| expected.by);
+        Ok(match judge.examine(&input, expected.as_ref(), Start::Cold)? {
+            Some(failure) => {
+                Fuzzed::Failed { reason: failure.reason, input: format.render(&input.cases) }
+            }
+            None if by == Some(Authority::Reference) => Fuzzed::Compared,
+            None => Fuzzed::BeyondReference,
+        })
     }
 }

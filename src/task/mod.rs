@@ -1,18 +1,25 @@
-//! The task layer.
+//! What each command does, one file each. A task returns values and prints nothing.
 
-pub mod bench;
-pub mod cross_check;
-pub mod explain;
-pub mod fuzzing;
-pub mod replay;
-pub mod stress;
+mod bench;
+#[warn(missing_docs)]
+mod cross_check;
+mod explain;
+mod fuzzing;
+mod hunt;
+mod replay;
+mod shrink;
+mod stored;
+mod stress;
+mod summary;
 pub mod table;
-pub mod testset;
+mod testset;
 
-pub use bench::{Timing, bench};
+pub use bench::{Benched, Timing, bench};
 pub use cross_check::{CheckError, Checked, Claim, CrossCheck, Test};
 pub use explain::{Explained, explain};
-pub use fuzzing::{Differential, Fuzzed};
+pub use fuzzing::{Differential, Fuzzed, decode_artifact};
 pub use replay::replay;
-pub use stress::{Progress, Search, stress};
+pub use shrink::shrink;
+pub use stress::{Settings, stress};
+pub use summary::{StoppedBy, Summary, Weakness};
 pub use testset::{Wanted, generate, write_test_set};

@@ -3,114 +3,38 @@
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use crate::finding::confirm::Suspect;
-use crate::finding::corpus::Stored;
-use crate::finding::{Corpus, Finding, Outcome};
-use crate::judge::error::shown;
-use crate::judge::{Authority, Error, Expected, Input, Judge, Setup};
-use crate::program::Start;
-use crate::search::pool::drive;
-use crate::search::{Phase, Shard, Tally};
-use crate::task::Progress;
+use super::stored::{Answered, try_stored};
+use super::{Settings, Summary};
+use crate::finding::{Finding, Progress, Stored, why};
+use crate::judge::{Error, Judge, Jury, Setup, Subject, shown};
+use crate::search::{Tally, run_all};
 
-impl<'a> Judge<'a> {
-    /// The answer to an input that the user keeps. A stored answer has to agree with the judges.
-    pub(crate) fn rule_stored(
-        &mut self,
-        input: &Input,
-        stored: Option<(Vec<u8>, String)>,
-    ) -> Result<Option<Expected>, Error> {
-        let ruled = self.rule(input, self.careful_budget(input), self.setup.start())?.known();
-        if let Some(expected) =
-            ruled.as_ref().filter(|expected| expected.by == Authority::Reference)
-        {
-            self.check_trusted(input, expected)?;
-        }
-        let Some((text, file)) = stored else { return Ok(ruled) };
-        let stored = Expected::new(text, Authority::Stored, input.tests());
-        match ruled {
-            Some(ruled) if self.difference(input, &ruled, &stored.text, Start::Cold)?.is_some() => {
-                Err(self.disagreement(input, &format!("the answer in {file}"), &stored, &ruled))
-            }
-            ruled => Ok(ruled.or(Some(stored))),
-        }
-    }
-
-    pub(crate) fn try_stored(
-        &mut self,
-        stored: &Stored,
-        tally: &mut Tally,
-    ) -> Result<Option<Suspect<'a>>, Error> {
-        let (problem, name) = (self.setup.problem, stored.name());
-        let mut input =
-            Input::parse(problem.map(|problem| &problem.stated), &stored.input()?, &name)?;
-        let mut answer = stored.answer()?;
-        if let Some(format) = self.setup.format().filter(|format| !format.allows(&input.cases)) {
-            // `--where` may rule out only some tests of a file. The judges then answer the rest.
-            input.cases.retain(|case| format.allows_test(case));
-            let Some(cases) = format.file_of(input.cases) else {
-                return Ok(None);
-            };
-            (input, answer) = (Input::new(format, cases), None);
-        }
-        if let Some(objection) = self.objection(&input)? {
-            return Err(Error::Usage(format!("{name}: {objection}")));
-        }
-        let had_answer = answer.is_some();
-        let expected = self.rule_stored(&input, answer)?;
-        // With no subject it is the stored answer that is on trial, and it takes a judge to try it.
-        let compared = expected.as_ref().filter(|expected| {
-            self.setup.subject.is_some() || (had_answer && expected.by != Authority::Stored)
-        });
-        tally.record(Phase::Corpus, compared, &vec![true; input.tests()]);
-        let suspect = self.try_input(&input, expected.as_ref(), self.careful_budget(&input))?;
-        Ok(suspect.map(|suspect| Suspect { phase: Some(Phase::Corpus), ..suspect }))
-    }
-}
-
-/// Runs every stored case, and reports each failure as it is stored.
+/// Runs every stored case, or only `case`, and reports each failure as it is stored.
+///
+/// With no subject it is the stored answers that are on trial.
 pub fn replay<'a>(
     setup: &'a Setup<'a>,
-    corpus: &Corpus,
-    jobs: usize,
-    shard: Shard,
-    progress: &(dyn Fn(Progress) + Sync),
-) -> Outcome {
-    let (mut outcome, started) = (Outcome::default(), Instant::now());
-    let end = corpus.cases().and_then(|cases| {
-        let mut cases =
-            (0..).zip(cases).filter(|(index, _)| shard.has(*index)).map(|(_, case)| case);
-        let work = |judge: &mut Judge<'a>, stored: Stored| {
-            let mut tally = Tally::default();
-            let finding = judge.try_stored(&stored, &mut tally)?.map(|suspect| Finding {
-                why: judge.why(&suspect),
-                name: Some(stored.name()),
-                path: stored.path(),
-                ..Finding::new(&suspect)
-            });
-            Ok(ControlFlow::Continue((stored.name(), tally, finding)))
+    subject: Option<&'a Subject>,
+    case: Option<Stored>,
+    settings: &Settings,
+) -> Summary {
+    let (mut summary, started) = (Summary::default(), Instant::now());
+    let corpus = &settings.corpus;
+    let cases = case.map_or_else(|| corpus.cases(), |case| Ok(vec![case]));
+    let end = cases.and_then(|cases| {
+        let cases = settings.shard.select(cases);
+        let Some(subject) = subject else {
+            let mut juries: Vec<Jury> = (0..settings.jobs).map(|_| Jury::new(setup)).collect();
+            return run(&mut juries, cases, check_answer, settings, &mut summary);
         };
-        drive(
-            setup,
-            jobs,
-            || Ok(cases.next()),
-            work,
-            |(name, tally, finding)| {
-                outcome.tally.add(&tally);
-                progress(Progress::Searching { cases: outcome.tally.total().compared() });
-                match finding {
-                    Some(finding) => outcome.findings.push(finding),
-                    None if tally.total().files > 0 => {
-                        outcome.passed.push((name, tally.total().compared() > 0))
-                    }
-                    None => {}
-                }
-            },
-        )
+        let mut judges = settings.judges(setup, subject);
+        let end = run(&mut judges, cases, check_subject, settings, &mut summary);
+        summary.add_usage(&judges);
+        end
     });
-    outcome.elapsed = started.elapsed();
-    let skipped = outcome.tally.total().skipped;
-    outcome.conclude(setup, end, || match &corpus.folder {
+    summary.elapsed = started.elapsed();
+    let skipped = summary.tally.total().skipped;
+    summary.conclude(setup, end, || match &corpus.folder {
         _ if skipped > 0 => {
             "no stored case has both an answer and something to compare it with".to_owned()
         }
@@ -120,5 +44,56 @@ pub fn replay<'a>(
         Some(folder) => format!("{} has no NAME.in file that applies", shown(folder)),
         None => "there is no corpus".to_owned(),
     });
-    outcome
+    summary
+}
+
+type Checked = Result<(Tally, Option<Finding>), Error>;
+
+fn check_answer(jury: &mut Jury, stored: &Stored) -> Checked {
+    let case = Answered::read(jury, stored)?;
+    Ok((case.map(|case| case.tally(case.is_vouched_for)).unwrap_or_default(), None))
+}
+
+fn check_subject(judge: &mut Judge, stored: &Stored) -> Checked {
+    let (tally, suspect) = try_stored(judge, stored)?;
+    let finding = suspect.map(|suspect| Finding {
+        why: why(&mut judge.jury, &suspect),
+        name: Some(stored.name()),
+        path: stored.path(),
+        ..Finding::new(suspect)
+    });
+    Ok((tally, finding))
+}
+
+fn run<W: Send>(
+    workers: &mut [W],
+    cases: Vec<Stored>,
+    check: fn(&mut W, &Stored) -> Checked,
+    settings: &Settings,
+    summary: &mut Summary,
+) -> Result<(), Error> {
+    let mut end = Ok(());
+    let work = |worker: &mut W, stored: Stored| (stored.name(), check(worker, &stored));
+    run_all(workers, cases.into_iter(), work, |(name, checked)| {
+        let (tally, finding) = match checked {
+            Ok(checked) => checked,
+            // An interrupted case must not hide a finding that another thread has made.
+            Err(error) if error.is_stop() => return ControlFlow::Continue(()),
+            Err(error) => {
+                end = Err(error);
+                return ControlFlow::Break(());
+            }
+        };
+        summary.tally.add(&tally);
+        (settings.progress)(Progress::Searching { cases: summary.tally.total().compared() });
+        match finding {
+            Some(finding) => summary.findings.push(finding),
+            None if tally.total().files > 0 => {
+                summary.passed.push((name, tally.total().compared() > 0));
+            }
+            None => {}
+        }
+        ControlFlow::Continue(())
+    });
+    end
 }

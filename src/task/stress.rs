@@ -1,27 +1,34 @@
-//! The search for a failing input.
+//! The search for a failing input: the stored cases, then the schedule, then the finding.
 
-use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use crate::finding::confirm::Suspect;
-use crate::finding::corpus::Stored;
-use crate::finding::minimise::minimise;
-use crate::finding::{Corpus, Outcome};
-use crate::game::Budget;
-use crate::judge::{Authority, Error, Input, Judge, Ruling, Setup, Solution};
-use crate::program::interrupt;
-use crate::search::draw::Drawn;
-use crate::search::plan::Plan;
-use crate::search::pool::drive;
-use crate::search::seen::Seen;
-use crate::search::{Phase, Shard, Tally};
-use crate::task::replay;
+use super::hunt::{Catch, Hunt, Trials, Tried};
+use super::stored::try_stored;
+use super::{StoppedBy, Summary, Weakness, replay};
+use crate::finding::{Corpus, Minimising, Progress, Stored, hint_at_size, minimise};
+use crate::format::{Case, Format};
+use crate::judge::{Error, Judge, Jury, Setup, Solution, Subject};
+use crate::program::Program;
+use crate::search::strategy::{
+    Climbing, Generator, Maximum, Medium, Mutated, Random, Small, Steered, Strategy,
+};
+use crate::search::{Oracles, Order, Pace, Plan, Schedule, Shard, Turnstile, run_all, run_pool};
 use crate::text::units::{counted, grouped};
 
-/// Every one of the first files that the reference judges is a test of `trusted` too.
-const TRUSTED_CHECKS: u64 = 200;
+/// After the search and the shrinking, confirming a finding may take this many time limits.
+const CONFIRMING_LIMITS: u32 = 3;
+/// With a very short limit, programs still need this long just to start.
+const LEAST_CONFIRMING_TIME: Duration = Duration::from_secs(1);
+/// And where no `--time` makes any promise, a busy machine gets this long.
+const UNHURRIED_CONFIRMING_TIME: Duration = Duration::from_secs(10);
+/// Kept back from that, for storing and reporting.
+const REPORTING_TIME: Duration = Duration::from_millis(200);
+/// At most this many of the shortest stored tests are mutated.
+const MOST_SAMPLES: usize = 256;
+/// A timed search that compared fewer says little.
+const FEW_CASES: u64 = 300;
 
-pub struct Search<'p> {
+pub struct Settings<'p> {
     pub seed: u64,
     pub cases: Option<u64>,
     pub time: Option<Duration>,
@@ -32,254 +39,296 @@ pub struct Search<'p> {
     pub progress: &'p (dyn Fn(Progress) + Sync),
 }
 
-#[derive(Debug, Clone, Copy)]
-pub enum Progress {
-    Searching { cases: u64 },
-    Shrinking { size: u64 },
-}
+impl Settings<'_> {
+    /// One for each job.
+    pub(super) fn judges<'a>(&self, setup: &'a Setup<'a>, subject: &'a Subject) -> Vec<Judge<'a>> {
+        (0..self.jobs).map(|_| Judge::new(setup, subject)).collect()
+    }
 
-enum Unit {
-    Stored(Stored),
-    Drawn {
-        phase: Phase,
-        drawn: Drawn,
-        check_trusted: bool,
-    },
-    /// The index of a generator's input.
-    Generated(u64),
-}
-
-/// What some units came to.
-#[derive(Default)]
-struct Done<'a> {
-    tally: Tally,
-    suspect: Option<Suspect<'a>>,
-    /// Of a generator's input.
-    fingerprint: Option<u64>,
-}
-
-/// Gives out the corpus, then the plan's files or the generator's seeds.
-struct Supply<'a, 's> {
-    search: &'s Search<'s>,
-    started: Instant,
-    stored: std::vec::IntoIter<Stored>,
-    plan: Option<Plan<'a>>,
-    /// What is left of `--cases` after the corpus.
-    budget: Option<u64>,
-    given: u64,
-    in_process: bool,
-}
-
-impl Supply<'_, '_> {
-    fn next(&mut self) -> Result<Option<Vec<Unit>>, Error> {
-        if let Some(stored) = self.stored.next() {
-            return Ok(Some(vec![Unit::Stored(stored)]));
-        }
-        let (search, started) = (self.search, self.started);
-        let late = || {
-            search.time.is_some_and(|time| started.elapsed() >= time)
-                || interrupt::requested().is_some()
+    /// For shrinking that starts now, after a search that had to end by `deadline`.
+    pub(super) fn minimising(&self, setup: &Setup, deadline: Option<Instant>) -> Minimising<'_> {
+        let now = Instant::now();
+        let confirming = confirming_time(setup);
+        let end = match deadline {
+            Some(deadline) => deadline + self.shrink_time + confirming,
+            None => now + self.shrink_time + confirming.max(UNHURRIED_CONFIRMING_TIME),
         };
-        let Some(plan) = &mut self.plan else {
-            let index = self.given.saturating_mul(search.shard.of) + search.shard.part - 1;
-            let more =
-                self.budget.is_none_or(|budget| index < budget) && (self.given == 0 || !late());
-            self.given += u64::from(more);
-            return Ok(more.then(|| vec![Unit::Generated(index)]));
-        };
-        // A built-in solver takes less time over a small file than the threads take to pass it on.
-        let (mut units, until) =
-            (Vec::new(), plan.spent() + if self.in_process { 10_000 } else { 0 });
-        while let Some((phase, drawn)) = plan.next(&late)? {
-            self.given += 1;
-            units.push(Unit::Drawn {
-                phase,
-                drawn,
-                check_trusted: self.given <= TRUSTED_CHECKS || self.given.is_multiple_of(8),
-            });
-            if plan.spent() >= until {
-                break;
-            }
+        Minimising {
+            shrink_until: deadline.map_or(now, |deadline| deadline.min(now)) + self.shrink_time,
+            end,
+            seed: self.seed,
+            is_timed: self.time.is_some(),
+            corpus: &self.corpus,
+            progress: self.progress,
         }
-        Ok(Some(units).filter(|units| !units.is_empty()))
+    }
+
+    /// A run that has to repeat, or to fit together with other shards, cannot go by the clock.
+    fn pace(&self) -> Pace {
+        if self.cases.is_some() || self.shard != Shard::WHOLE {
+            Pace::Estimate
+        } else {
+            Pace::Clock
+        }
     }
 }
 
-impl<'a> Judge<'a> {
-    fn try_units(
-        &mut self,
-        units: Vec<Unit>,
-        seed: u64,
-    ) -> Result<ControlFlow<Done<'a>, Done<'a>>, Error> {
-        let mut done = Done::default();
-        for unit in units {
-            done.suspect = match unit {
-                Unit::Stored(stored) => self.try_stored(&stored, &mut done.tally)?,
-                Unit::Drawn { phase, drawn, check_trusted } => {
-                    self.try_drawn(phase, drawn, check_trusted, &mut done.tally)?
-                }
-                Unit::Generated(index) => {
-                    let (input, budget) = (self.generate(seed, index)?, Some(Budget::default()));
-                    let expected = self.rule(&input, budget, self.setup.start())?.known();
-                    done.fingerprint = Some(Seen::fingerprint(&input.text()));
-                    done.tally.record(Phase::Generator, expected.as_ref(), &[true]);
-                    let suspect = self.try_input(&input, expected.as_ref(), budget)?;
-                    suspect.map(|suspect| Suspect { phase: Some(Phase::Generator), ..suspect })
-                }
-            };
-            if done.suspect.is_some() {
-                return Ok(ControlFlow::Break(done));
-            }
-        }
-        Ok(ControlFlow::Continue(done))
-    }
-
-    fn try_drawn(
-        &mut self,
-        phase: Phase,
-        drawn: Drawn,
-        check_trusted: bool,
-        tally: &mut Tally,
-    ) -> Result<Option<Suspect<'a>>, Error> {
-        let Some(format) = self.setup.format() else { return Ok(None) };
-        let Drawn { cases, fresh, budget, expected } = drawn;
-        let input = Input::new(format, cases);
-        let ruling = match expected {
-            Some(expected) => Ruling::Known(expected),
-            None => self.rule(&input, budget, self.setup.start())?,
-        };
-        if let Ruling::Unknown { reached, .. } = &ruling {
-            // One test over budget should not cost the others their comparison.
-            let kept = input.cases.iter().zip(&fresh).zip(reached).filter(|(_, reached)| **reached);
-            let (cases, kept): (Vec<_>, Vec<bool>) =
-                kept.map(|((case, fresh), _)| (case.clone(), *fresh)).unzip();
-            if format.allows(&cases) {
-                let count = |fresh: &[bool]| fresh.iter().filter(|fresh| **fresh).count() as u64;
-                tally.skip(phase, count(&fresh) - count(&kept));
-                return self.try_drawn(
-                    phase,
-                    Drawn { cases, fresh: kept, budget, expected: None },
-                    check_trusted,
-                    tally,
-                );
-            }
-        }
-        let expected = ruling.known();
-        if let Some(expected) = expected
-            .as_ref()
-            .filter(|expected| check_trusted && expected.by == Authority::Reference)
-        {
-            self.check_trusted(&input, expected)?;
-        }
-        tally.record(phase, expected.as_ref(), &fresh);
-        let suspect = self.try_input_quickly(&input, expected.as_ref(), budget)?;
-        Ok(suspect.map(|suspect| Suspect { phase: Some(phase), ..suspect }))
-    }
+fn confirming_time(setup: &Setup) -> Duration {
+    (setup.limits.time * CONFIRMING_LIMITS).max(LEAST_CONFIRMING_TIME) - REPORTING_TIME
 }
 
-/// How many tests the corpus has, to take them off `--cases`.
-fn stored_tests(setup: &Setup, stored: &[Stored]) -> u64 {
-    let tests = |stored: &Stored| match setup.problem {
-        Some(problem) => {
-            let cases = stored
-                .input()
-                .ok()
-                .and_then(|bytes| problem.stated.read(&bytes).ok())
-                .unwrap_or_default();
-            cases.iter().filter(|case| problem.format.allows_test(case)).count()
-        }
-        None => 1,
-    };
-    stored.iter().map(tests).sum::<usize>() as u64
-}
-
-/// Runs the corpus and then searches, until the first failure or the end of the budget.
-pub fn stress<'a>(setup: &'a Setup<'a>, search: &Search) -> Outcome {
-    if setup.subject.is_none() {
-        setup.warn(
-            "there is no subject and no `trusted`, so only the stored answers were checked"
-                .to_owned(),
-        );
-        return Outcome {
-            passed: Vec::new(),
-            ..replay(setup, &search.corpus, search.jobs, search.shard, search.progress)
-        };
-    }
-    if setup.format().is_some_and(|format| format.exceeds_generation()) {
-        setup.warn("the bounds allow inputs of more than 64 MB, and none that large is made; is a constraint missing?".to_owned());
-    }
-    let mut outcome = Outcome { seed: Some(search.seed), ..Outcome::default() };
-    let end = find(setup, search, &mut outcome).and_then(|suspect| {
-        outcome
-            .findings
-            .extend(suspect.map(|suspect| minimise(setup, suspect, search)).transpose()?);
-        Ok(())
-    });
-    let skipped = outcome.tally.total().skipped;
-    outcome.conclude(setup, end, || match () {
-        () if !setup.has_reference() => "the problem has no `rules` and no `reference`".to_owned(),
-        () if skipped > 0 => "every case was over the reference's budget; try smaller ones with --where, or set `trusted`".to_owned(),
-        () if search.shard != Shard::WHOLE => "this shard got none; raise --cases".to_owned(),
-        () => "no input turned up that is valid and that the reference can afford".to_owned(),
-    });
-    outcome
-}
-
-fn find<'a>(
+/// Runs the corpus and then searches, until a failure or the end of the budget.
+pub fn stress<'a>(
     setup: &'a Setup<'a>,
-    search: &Search,
-    outcome: &mut Outcome,
-) -> Result<Option<Suspect<'a>>, Error> {
-    let started = Instant::now();
-    let stored = search.corpus.cases()?;
-    // The corpus always runs whole, and leaves the search at least half of the budget.
-    let budget = search.cases.map(|cases| cases - stored_tests(setup, &stored).min(cases / 2));
-    let stored: Vec<Stored> = (0..)
-        .zip(stored)
-        .filter(|(index, _)| search.shard.has(*index))
-        .map(|(_, case)| case)
-        .collect();
-    let plan =
-        setup.problem.map(|problem| Plan::new(setup, problem, search.seed, budget, search.shard));
-    let in_process = matches!(setup.subject, Some(Solution::Solver(_)));
-    let mut source =
-        Supply { search, started, stored: stored.into_iter(), plan, budget, given: 0, in_process };
-    let (mut suspect, mut seen, mut distinct) = (None, Seen::default(), 0);
-    let mut found_after = None;
-    let take = |done: Done<'a>| {
-        outcome.tally.add(&done.tally);
-        distinct += u64::from(done.fingerprint.is_some_and(|fingerprint| seen.insert(fingerprint)));
-        // Other threads may still be busy with later inputs, which is no part of this search.
-        found_after = done.suspect.as_ref().map(|_| started.elapsed());
-        suspect = done.suspect;
-        (search.progress)(Progress::Searching { cases: outcome.tally.total().compared() });
+    subject: Option<&'a Subject>,
+    settings: &Settings,
+) -> Summary {
+    let Some(subject) = subject else {
+        setup.warn("there is no subject and no `trusted`, so only the stored answers were checked");
+        return Summary { passed: Vec::new(), ..replay(setup, None, None, settings) };
     };
-    let end = drive(
+    if setup.format().is_some_and(|format| format.exceeds_generation()) {
+        setup.warn(
+            "the bounds allow inputs of more than 64 MB, and none that large is made; is a \
+             constraint missing?",
+        );
+    }
+    let mut run = Stress {
         setup,
-        search.jobs,
-        || source.next(),
-        |judge, units| judge.try_units(units, search.seed),
-        take,
-    );
-    outcome.elapsed = found_after.unwrap_or_else(|| started.elapsed());
-    let of_corpus = outcome
-        .tally
-        .phases()
-        .find(|(phase, _)| *phase == Phase::Corpus)
-        .map_or(0, |(_, count)| count.compared() + count.skipped);
-    let planned = source.plan.as_ref().map_or(source.given * search.shard.of, |plan| plan.planned);
-    outcome.planned = planned + of_corpus.min(planned);
-    outcome.exhausted = suspect.is_none()
-        && search.shard == Shard::WHOLE
-        && source.plan.as_ref().is_some_and(Plan::is_exhausted)
-        && outcome.tally.total().skipped == 0;
-    if source.plan.is_none() {
-        outcome.distinct = Some(distinct);
-        let runs = outcome.tally.total().files - of_corpus;
-        if runs >= 5 && (distinct == 1 || (distinct * 10 <= runs && distinct <= 100)) {
-            let (distinct, runs) = (counted(distinct, "distinct input"), grouped(runs));
-            setup.warn(format!("the generator gave only {distinct} in {runs} runs; does it use its seed, the last argument or {{seed}}?"));
+        settings,
+        judges: settings.judges(setup, subject),
+        catch: Catch::default(),
+        summary: Summary { seed: Some(settings.seed), ..Summary::default() },
+        deadline: None,
+    };
+    let end = run.find();
+    let end = run.make_finding(end);
+    let Stress { mut summary, judges, catch, .. } = run;
+    summary.add_usage(&judges);
+    let stopped_by = summary.stopped_by;
+    summary.conclude(setup, end, || why_nothing_was_judged(setup, settings, &catch, stopped_by));
+    summary
+}
+
+struct Stress<'s, 'a> {
+    setup: &'a Setup<'a>,
+    settings: &'s Settings<'s>,
+    judges: Vec<Judge<'a>>,
+    catch: Catch<'a>,
+    summary: Summary,
+    /// The end of `--time`.
+    deadline: Option<Instant>,
+}
+
+impl<'a> Stress<'_, 'a> {
+    fn find(&mut self) -> Result<(), Error> {
+        let started = Instant::now();
+        let stored = self.settings.corpus.cases()?;
+        let own = self.settings.shard.select(stored.clone());
+        let work = |judge: &mut Judge<'a>, stored: Stored| {
+            let (tally, suspect) = try_stored(judge, &stored)?;
+            Ok(Tried { tally, suspect, ..Tried::default() })
+        };
+        run_all(&mut self.judges, own.into_iter(), work, |tried| self.catch.add(tried));
+        let now = Instant::now();
+        self.deadline = self.settings.time.map(|time| now + time);
+        if self.catch.end.is_none() {
+            self.search(&stored, now);
+        }
+        self.summary.tally = self.catch.tally.clone();
+        self.summary.distinct = self.setup.problem.is_none().then_some(self.catch.distinct);
+        // Other threads may have been busy with later inputs, which is no part of this search.
+        let ended = self.catch.end.as_ref().map_or_else(Instant::now, |(_, when)| *when);
+        self.summary.elapsed = ended - started;
+        if let Some((why, _)) = self.catch.end.take() {
+            self.summary.stopped_by = why.as_ref().ok().copied();
+            why?;
+        }
+        Ok(())
+    }
+
+    fn search(&mut self, stored: &[Stored], start: Instant) {
+        let (setup, settings, pace) = (self.setup, self.settings, self.settings.pace());
+        let (samples, stored_tests) = read_tests(setup, stored, settings.cases.is_some());
+        let oracle_remembers = setup.search.is_some_and(|it| it.remembers);
+        let subject = &self.judges[0].contestant.subject.solution;
+        let programs = [Some(subject), setup.trusted.as_ref()].into_iter().flatten();
+        let mut programs = programs.filter_map(Solution::program).chain(&setup.reference);
+        let plan = Plan {
+            format: setup.format(),
+            oracles: Oracles::of(setup),
+            pace,
+            // The corpus always runs whole, and leaves the search at least half of the cases.
+            cases: settings.cases.map(|cases| cases - stored_tests.min(cases / 2)),
+            period: self.deadline.map(|deadline| start..deadline),
+            shard: settings.shard,
+            tests_in_a_file: usize::MAX,
+            every_input_matters: oracle_remembers || setup.has_hidden_constraints(),
+            builds_a_table: builds_a_table(setup),
+            has_interpreter: programs.any(Program::is_cpython),
+            jobs: settings.jobs,
+            time_limit: setup.limits.time,
+        };
+        let mut schedule = Schedule::new(plan, strategies(setup, samples, settings.seed));
+        if let Some(bytes) = self.catch.too_slow_at() {
+            schedule.lower_ceiling(bytes);
+        }
+        let shared_search = oracle_remembers.then(|| {
+            let mut jury = Jury::new(setup);
+            jury.set_deadline(self.deadline);
+            Turnstile::new(jury)
+        });
+        let grace = self.deadline.map(|deadline| deadline + confirming_time(setup));
+        let trials = Trials { deadline: self.deadline, grace, shared_search };
+        let order = if pace == Pace::Clock { Order::AsFinished } else { Order::AsGiven };
+        let mut hunt = Hunt { schedule, catch: &mut self.catch, progress: settings.progress };
+        run_pool(&mut self.judges, order, &mut hunt, |judge, job| trials.run(judge, job));
+
+        let schedule = hunt.schedule;
+        if let Some(shared) = trials.shared_search {
+            // Shrinking needs what that search has learnt.
+            let own = std::mem::replace(&mut self.judges[0].jury, shared.into_inner());
+            self.summary.usage.add(&own.usage);
+        }
+        self.summary.stopped_by = Some(match () {
+            () if schedule.is_late() => StoppedBy::Time,
+            () if schedule.has_given_all_cases() => StoppedBy::Cases,
+            () => StoppedBy::Exhausted,
+        });
+        self.summary.exhausted = schedule.has_tried_all()
+            && !schedule.is_late()
+            && self.catch.suspect.is_none()
+            && settings.shard == Shard::WHOLE
+            && self.catch.tally.total().skipped == 0;
+        self.summary.weaknesses = self.weaknesses(schedule.unbuilt_shapes());
+    }
+
+    fn weaknesses(&self, unbuilt: &[String]) -> Vec<Weakness> {
+        let Catch { tally, generated, distinct, .. } = &self.catch;
+        let mut found = Vec::new();
+        if self.summary.exhausted {
+            return found;
+        }
+        if *generated >= 5 && (*distinct == 1 || (distinct * 10 <= *generated && *distinct <= 100))
+        {
+            let warning = format!(
+                "the generator gave only {} in {} runs; does it use its seed, the last argument or \
+                 {{seed}}?",
+                counted(*distinct, "distinct input"),
+                grouped(*generated)
+            );
+            found.push(Weakness { brief: "few inputs were distinct", warning });
+        }
+        let compared = tally.drawn().compared();
+        if compared > 1 && tally.has_one_drawn_answer() && self.setup.evaluator.compares() {
+            let warning = "every expected answer in the search was the same, so a program that \
+                           always prints it would pass; add a sample or a generator with another";
+            found
+                .push(Weakness { brief: "every answer was the same", warning: warning.to_owned() });
+        }
+        let unbuilt = [unbuilt, &self.catch.rejected_shapes].concat();
+        found.extend(Weakness::of_unbuilt_shapes(&unbuilt));
+        let got_what_was_asked =
+            self.summary.stopped_by == Some(StoppedBy::Cases) && tally.drawn().skipped <= compared;
+        if compared < FEW_CASES && !got_what_was_asked {
+            let advice = match (&self.catch.objection, self.setup.problem) {
+                (Some(objection), _) if tally.drawn().invalid > compared => {
+                    format!("{} were invalid: {objection}", grouped(tally.drawn().invalid))
+                }
+                (_, Some(_)) => "raise --time, or keep to small inputs with --where".to_owned(),
+                (_, None) => "raise --time, or have the generator print smaller inputs".to_owned(),
+            };
+            let warning =
+                format!("the search compared only {}; {advice}", counted(compared, "case"));
+            found.push(Weakness { brief: "the search hardly ran", warning });
+        }
+        found
+    }
+
+    /// Shrinks and stores what was caught, however the search ended.
+    fn make_finding(&mut self, end: Result<(), Error>) -> Result<(), Error> {
+        let minimising = self.settings.minimising(self.setup, self.deadline);
+        let Some(suspect) = self.catch.suspect.take() else {
+            let jury = &mut self.judges[0].jury;
+            return end.map_err(|error| hint_at_size(jury, error, minimising.shrink_until));
+        };
+        if let Err(error) = end {
+            self.setup.warn(format!("the search for a wrong answer stopped: {error}"));
+        }
+        self.summary.findings.push(minimise(&mut self.judges, suspect, &minimising)?);
+        Ok(())
+    }
+}
+
+/// A search from a few integers meets most of the smaller ones. With `trusted`, nothing needs that.
+fn builds_a_table(setup: &Setup) -> bool {
+    setup.search.is_some_and(|search| search.remembers)
+        && setup.format().is_some_and(Format::has_only_integers)
+        && setup.trusted.is_none()
+}
+
+fn strategies<'a>(setup: &Setup<'a>, samples: Vec<Case>, seed: u64) -> Vec<Box<dyn Strategy + 'a>> {
+    let mut strategies: Vec<Box<dyn Strategy>> = Vec::new();
+    if let Some(problem) = setup.problem {
+        let format = &problem.format;
+        strategies.push(Box::new(Small::new(format)));
+        strategies.push(Box::new(Random::new(format, seed)));
+        strategies.push(Box::new(Mutated::new(format, samples, seed)));
+        strategies.push(Box::new(Medium::new(format, seed)));
+        strategies.push(Box::new(Steered::new(format, seed)));
+        strategies.push(Box::new(Maximum::new(format, problem.hard_cases(), seed)));
+        if builds_a_table(setup) {
+            strategies.push(Box::new(Climbing::new(format, seed)));
         }
     }
-    end.map(|()| suspect)
+    if setup.generator.is_some() {
+        strategies.push(Box::new(Generator::new(setup.format(), seed)));
+    }
+    strategies
+}
+
+/// The first stored tests, and how many there are; all files are read only if they are to be `counted`.
+fn read_tests(setup: &Setup, stored: &[Stored], counted: bool) -> (Vec<Case>, u64) {
+    let Some(problem) = setup.problem else { return (Vec::new(), stored.len() as u64) };
+    let (mut samples, mut count) = (Vec::new(), 0);
+    for stored in stored {
+        let Ok(bytes) = stored.input() else { continue };
+        let is_enough = samples.len() >= MOST_SAMPLES || bytes.len() > 1 << 16;
+        if is_enough && !counted {
+            break;
+        }
+        let mut tests = problem.stated.read(&bytes).unwrap_or_default();
+        tests.retain(|test| problem.format.allows_test(test));
+        count += tests.len() as u64;
+        samples.extend(tests.into_iter().take(MOST_SAMPLES - samples.len()));
+    }
+    (samples, count)
+}
+
+fn why_nothing_was_judged(
+    setup: &Setup,
+    settings: &Settings,
+    catch: &Catch,
+    stopped_by: Option<StoppedBy>,
+) -> String {
+    let skipped = catch.tally.total().skipped;
+    let why = match &catch.objection {
+        _ if !setup.has_reference() && setup.trusted.is_none() => {
+            "the problem has no `rules`, no `reference` and no `trusted`"
+        }
+        _ if skipped > 0 && setup.problem.is_none() => {
+            "the reference was too slow on every input; have the generator print smaller ones"
+        }
+        _ if skipped > 0 => {
+            "every case was over the reference's budget; try smaller ones with --where, or set \
+             `trusted`"
+        }
+        Some(objection) => return format!("no valid input turned up; of the first, {objection}"),
+        None if stopped_by == Some(StoppedBy::Time) => {
+            "the time ran out before the first one was answered; raise --time"
+        }
+        None if settings.shard != Shard::WHOLE => "this shard got none; raise --cases",
+        None => "no input turned up that is valid and that the reference can afford",
+    };
+    why.to_owned()
 }

@@ -2,18 +2,20 @@
 
 use std::path::Path;
 
-use crate::finding::corpus::write_case;
-use crate::format::{Case, Scale};
-use crate::judge::error::shown;
-use crate::judge::{Error, Input, Judge, Setup};
+use crate::finding::write_case;
+use crate::format::Case;
+use crate::judge::{Error, Expected, Input, Jury, Setup, shown};
 use crate::problem::Problem;
-use crate::search::draw::{Drawer, Drawn};
+use crate::program::interrupt;
+use crate::search::strategy::{Generator, Maximum, Medium, Random, Strategy};
+use crate::search::{Oracles, Plan, Schedule, Step};
 use crate::text::{closest, escape_line};
 
-/// Draws in a row that may give nothing new.
-const PATIENCE: u64 = 2000;
 /// Enough tests to make a file interesting, and few enough to read.
 const TESTS_IN_A_FILE: usize = 10;
+/// How many files in a row may be invalid or unanswered: small ones, and for each named shape.
+const MOST_MISSES: usize = 2000;
+const MISSES_OF_A_SHAPE: usize = 3;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Wanted {
@@ -24,77 +26,92 @@ pub enum Wanted {
 }
 
 /// Gives valid inputs, none twice.
-struct Supply<'a> {
-    drawer: Drawer<'a>,
-    /// Indices of the shapes to go round; none for random inputs.
-    shapes: Vec<usize>,
-    draws: u64,
-    judged_only: bool,
+struct Inputs<'a> {
+    jury: Jury<'a>,
+    schedule: Schedule<'a>,
+    most_misses: usize,
+    needs_answer: bool,
+    objection: Option<String>,
 }
 
-impl<'a> Supply<'a> {
+impl<'a> Inputs<'a> {
     fn new(
         setup: &'a Setup<'a>,
         problem: &'a Problem,
+        oracles: Oracles,
         wanted: &Wanted,
         seed: u64,
     ) -> Result<Self, Error> {
-        let drawer = Drawer::new(setup, problem, seed);
-        let names = drawer.shape_names();
-        let find = |name: &str| names.iter().position(|known| known == name);
-        let shapes = match wanted {
-            Wanted::Random => Vec::new(),
-            Wanted::Maximum => (0..names.len())
-                .cycle()
-                .skip(find("largest").or(find("random")).unwrap_or(0))
-                .take(names.len())
-                .collect(),
-            Wanted::Shape(name) => vec![find(name).ok_or_else(|| {
-                let hint = match closest(name, names.iter().map(String::as_str)) {
-                    Some(near) => format!("did you mean \"{near}\"?"),
-                    None => format!("the shapes are \"{}\"", names.join("\", \"")),
-                };
-                Error::Usage(escape_line(format!("there is no shape \"{name}\"; {hint}")))
-            })?],
-        };
-        if !shapes.is_empty() && problem.format.exceeds_generation() {
+        let format = &problem.format;
+        let shapes = Maximum::new(format, problem.hard_cases(), seed);
+        let names: Vec<String> = shapes.names().map(str::to_owned).collect();
+        let mut strategies: Vec<Box<dyn Strategy>> = Vec::new();
+        match wanted {
+            Wanted::Random => {
+                strategies.push(Box::new(Random::new(format, seed)));
+                strategies.push(Box::new(Medium::new(format, seed).full_grown()));
+                // The seed decides which of them makes a lone input.
+                strategies.rotate_left(seed as usize % 2);
+                if setup.generator.is_some() {
+                    strategies.insert(0, Box::new(Generator::new(Some(format), seed)));
+                }
+            }
+            Wanted::Maximum => {
+                let has_largest = names.iter().any(|name| name == "largest");
+                let first = if has_largest { "largest" } else { "random" };
+                strategies.push(Box::new(shapes.round_from(first)));
+            }
+            Wanted::Shape(name) if names.contains(name) => {
+                strategies.push(Box::new(shapes.only(name)))
+            }
+            Wanted::Shape(name) => return Err(unknown_shape(name, &names)),
+        }
+        let is_random = *wanted == Wanted::Random;
+        if !is_random && format.exceeds_generation() {
             setup.warn(
-                "the bounds allow inputs of more than 64 MB, so this one stops short of them"
-                    .to_owned(),
+                "the bounds allow inputs of more than 64 MB, so this one stops short of them",
             );
         }
-        Ok(Supply { drawer, shapes, draws: 0, judged_only: false })
+        let plan = Plan { tests_in_a_file: TESTS_IN_A_FILE, ..Plan::in_turns(format, oracles) };
+        Ok(Inputs {
+            jury: Jury::new(setup),
+            schedule: Schedule::new(plan, strategies),
+            most_misses: if is_random { MOST_MISSES } else { MISSES_OF_A_SHAPE * names.len() },
+            needs_answer: false,
+            objection: None,
+        })
     }
 
-    fn next(&mut self) -> Result<Option<Drawn>, Error> {
-        let patience = if self.shapes.is_empty() { PATIENCE } else { 3 * self.shapes.len() as u64 };
-        for _ in 0..patience {
-            let (index, count) = (self.draws, self.shapes.len() as u64);
-            self.draws += 1;
-            let drawn = match count {
-                0 => self.drawer.random(
-                    [Scale::Small, Scale::Medium][index as usize % 2],
-                    index,
-                    TESTS_IN_A_FILE,
-                    false,
-                )?,
-                _ => self.drawer.shape(
-                    self.shapes[(index % count) as usize],
-                    index / count,
-                    usize::MAX,
-                    false,
-                )?,
-            };
-            if let Some(drawn) = drawn.filter(|drawn| !self.judged_only || drawn.budget.is_some()) {
-                return Ok(Some(drawn));
+    fn next(&mut self) -> Result<Option<(Input<'a>, Option<Expected>)>, Error> {
+        for _ in 0..self.most_misses {
+            let Step::Job(trial) = self.schedule.next() else { break };
+            let index = trial.index;
+            let prepared = trial.prepare(&mut self.jury, None)?;
+            self.schedule.observe(index, prepared.observation);
+            self.objection = self.objection.take().or(prepared.objection);
+            if let Some(input) = prepared.input
+                && (prepared.expected.is_some() || !self.needs_answer)
+            {
+                return Ok(Some((input, prepared.expected)));
             }
         }
-        Ok(None)
+        if interrupt::requested().is_some() { Err(Error::Interrupted) } else { Ok(None) }
+    }
+
+    fn none_valid(&self) -> Error {
+        Error::CannotJudge(match &self.objection {
+            Some(objection) => format!("no valid input turned up; of the first, {objection}"),
+            None => "no input turned up that is valid and that the reference can afford".to_owned(),
+        })
     }
 }
 
-fn none_valid() -> Error {
-    Error::CannotJudge("no valid input turned up; the constraints, `valid` or the validator reject all that were drawn".to_owned())
+fn unknown_shape(name: &str, names: &[String]) -> Error {
+    let hint = match closest(name, names.iter().map(String::as_str)) {
+        Some(near) => format!("did you mean \"{near}\"?"),
+        None => format!("the shapes are \"{}\"", names.join("\", \"")),
+    };
+    Error::Usage(escape_line(format!("there is no shape \"{name}\"; {hint}")))
 }
 
 /// One input.
@@ -104,10 +121,8 @@ pub fn generate<'a>(
     wanted: &Wanted,
     seed: u64,
 ) -> Result<Vec<Case>, Error> {
-    let mut supply = Supply::new(setup, problem, wanted, seed)?;
-    // Small and medium inputs alternate, so the seed decides which comes first.
-    supply.draws = if *wanted == Wanted::Random { seed % 2 } else { 0 };
-    supply.next()?.map(|drawn| drawn.cases).ok_or_else(none_valid)
+    let mut inputs = Inputs::new(setup, problem, Oracles::NONE, wanted, seed)?;
+    inputs.next()?.map(|(input, _)| input.cases).ok_or_else(|| inputs.none_valid())
 }
 
 /// Writes up to `count` different inputs, and returns how many it wrote and how many have answers.
@@ -119,38 +134,24 @@ pub fn write_test_set<'a>(
     count: u64,
     folder: &Path,
 ) -> Result<(u64, u64), Error> {
-    let (mut supply, mut judge) = (Supply::new(setup, problem, wanted, seed)?, Judge::new(setup));
-    supply.drawer.probe()?;
-    supply.judged_only =
-        *wanted == Wanted::Random && setup.trusted.is_none() && setup.has_reference();
-    let (mut written, mut answered, mut missed) = (0, 0, 0);
-    while written < count && missed < PATIENCE {
-        let Some(Drawn { cases, budget, .. }) = supply.next()? else { break };
-        let input = Input::new(&problem.format, cases);
-        let expected = judge.rule(&input, budget, setup.start())?.known();
-        if let Some(expected) =
-            expected.as_ref().filter(|expected| expected.by == crate::judge::Authority::Reference)
-        {
-            judge.check_trusted(&input, expected)?;
-        } else if supply.judged_only {
-            missed += 1;
-            continue;
-        }
-        if crate::program::interrupt::requested().is_some() {
-            return Err(Error::Interrupted);
-        }
+    let mut inputs = Inputs::new(setup, problem, Oracles::of(setup), wanted, seed)?;
+    inputs.needs_answer = *wanted == Wanted::Random && setup.has_reference();
+    let (mut written, mut answered) = (0, 0);
+    while written < count
+        && let Some((input, expected)) = inputs.next()?
+    {
         written += 1;
         answered += u64::from(expected.is_some());
-        let path =
-            folder.join(format!("{written:0width$}.in", width = count.to_string().len().max(2)));
-        let stored =
-            write_case(&path, input.text(), expected.as_ref().map(|expected| &expected.text[..]));
-        if !stored.map_err(|error| Error::file("write", &path, error))? {
+        let width = count.to_string().len().max(2);
+        let path = folder.join(format!("{written:0width$}.in"));
+        let answer = expected.as_ref().map(|expected| &expected.text[..]);
+        let is_written = write_case(&path, input.text(), answer);
+        if !is_written.map_err(|error| Error::file("write", &path, error))? {
             return Err(Error::Usage(format!(
                 "{} already holds another test, and was left as it is; choose an empty folder",
                 shown(&path)
             )));
         }
     }
-    if written == 0 { Err(none_valid()) } else { Ok((written, answered)) }
+    if written == 0 { Err(inputs.none_valid()) } else { Ok((written, answered)) }
 }

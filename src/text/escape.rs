@@ -59,24 +59,3 @@ pub fn shell_word(bytes: impl AsRef<[u8]>) -> String {
         }
     }
 }
-
-/// The start of a text, escaped and indented, and whether that is all of it.
-pub fn excerpt(bytes: &[u8]) -> (String, bool) {
-    const LINES: usize = 12;
-    const COLUMNS: usize = 100;
-    if bytes.is_empty() {
-        return ("  (nothing)".to_owned(), true);
-    }
-    let lines = bytes.strip_suffix(b"\n").unwrap_or(bytes).split(|byte| *byte == b'\n');
-    let (mut shown, mut whole) = (Vec::new(), true);
-    for line in lines.clone().take(LINES) {
-        let line = escape(&line[..line.len().min(4 * COLUMNS + 1)]);
-        whole &= line.chars().count() <= COLUMNS;
-        shown.push(format!("  {}", clip(&line, COLUMNS)));
-    }
-    let more = lines.skip(LINES).count() as u64;
-    shown.extend(
-        (more > 0).then(|| format!("  … and {}", super::units::counted(more, "more line"))),
-    );
-    (shown.join("\n"), whole && more == 0)
-}

@@ -3,9 +3,11 @@
 mod decode;
 mod diagnostic;
 mod escape;
+mod excerpt;
 pub mod toml;
 pub mod units;
 
 pub use decode::{NotText, decode, is_utf16, read_source, without_bom};
 pub use diagnostic::{Diagnostic, closest};
-pub use escape::{clip, escape, escape_line, excerpt, shell_word};
+pub use escape::{clip, escape, escape_line, shell_word};
+pub use excerpt::{Excerpt, excerpt};

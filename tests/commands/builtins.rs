@@ -78,14 +78,14 @@ fn a_finding_shows_its_input_both_answers_its_path_and_commands_that_work() {
 }
 
 #[test]
-fn the_printed_command_repeats_a_timed_run_exactly() {
+fn the_printed_command_repeats_a_counted_run_exactly() {
     let folder = Folder::new();
-    let first = folder.json(0, "stress balls --time 300ms");
+    let first = folder.json(0, "stress balls --cases 2000");
     let second = folder.json(0, text(&first["repeat"]).strip_prefix("counterplay ").unwrap());
-    if first["cases"].as_u64() > Some(500) {
-        assert_eq!((&first["phases"], &first["answers"]), (&second["phases"], &second["answers"]));
+    assert_eq!(first["stopped_by"], "cases");
+    for key in ["seed", "phases", "answers"] {
+        assert!(!first[key].is_null() && first[key] == second[key], "{key}");
     }
-    assert_eq!(first["seed"], second["seed"]);
 }
 
 #[test]

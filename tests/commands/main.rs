@@ -2,11 +2,14 @@
 
 mod builtins;
 mod corpus;
+mod evidence;
+mod findings;
 mod generators;
 mod junit;
 #[cfg(feature = "rules")]
 mod problem_files;
 mod programs;
+mod searching;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -108,6 +111,23 @@ impl Folder {
 
 fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// A problem whose answer is the sum of a list, with `right.py` to compute it.
+fn sums(keys: &str) -> Folder {
+    let folder = Folder::new();
+    let format = "input = \"n\\na[n]\"\nconstraints = ['1 <= n <= 3000', '1 <= a <= 10^9']";
+    folder.write("problem.toml", format!("{keys}\n{format}")).write("right.py", summing(""));
+    folder
+}
+
+/// A program for `sums` that runs `slip` before it prints `s`.
+fn summing(slip: &str) -> String {
+    format!("n = int(input())\na = list(map(int, input().split()))\ns = sum(a)\n{slip}\nprint(s)\n")
+}
+
+fn has_warning(report: &Value, words: &str) -> bool {
+    report["warnings"].as_array().unwrap().iter().any(|warning| text(warning).contains(words))
 }
 
 fn text(value: &Value) -> &str {

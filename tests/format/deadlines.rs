@@ -1,7 +1,7 @@
 use std::cell::Cell;
 use std::time::Instant;
 
-use counterplay::internal::format::{Aim, Case, Format, Reply, Seeded, shrink, with_deadline};
+use counterplay::internal::format::{Case, Format, Reply, Seeded, shrink, with_deadline};
 
 use crate::{format, read};
 
@@ -16,7 +16,7 @@ fn stopping_after<T>(looks: u64, work: impl FnOnce() -> T) -> T {
 }
 
 fn largest(format: &Format) -> Option<Case> {
-    format.generate(&Aim::filling(format, format.full_size()), &mut Seeded::new(1, 0, 0))
+    format.build(&format.shapes()[0], 1, &mut Seeded::new(1, 0, 0))?.pop()
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! What kind of test to build.
 
 use super::graph::Topology;
-use super::letters::Letters;
+use super::letters::{Letters, Palette};
 use super::numbers::Numbers;
 use crate::format::choices::Choices;
 use crate::format::model::Format;
@@ -9,6 +9,10 @@ use crate::format::size::{MAX_BULK, Size};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Scale {
+    /// A handful of elements, with values and letters that often coincide.
+    Tiny,
+    /// The same with up to about a hundred elements.
+    Dense,
     /// Up to about a hundred numbers, mostly low ones: what an exhaustive search may afford.
     Small,
     /// Up to a few thousand numbers of any size. One length at a time can reach far.
@@ -19,10 +23,11 @@ pub enum Scale {
 
 /// Patterns for one variable. What is not set is drawn.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Style {
+pub(super) struct Patterns {
     pub numbers: Option<Numbers>,
     pub letters: Option<Letters>,
     pub topology: Option<Topology>,
+    pub palette: Option<Palette>,
 }
 
 #[derive(Debug, Clone)]
@@ -31,33 +36,25 @@ pub struct Aim {
     pub(super) caps: Size,
     /// And within this bulk.
     pub(super) room: u64,
-    pub(super) styles: Vec<Style>,
+    pub(super) patterns: Vec<Patterns>,
     /// Lengths are chosen before other values: `first`, or else all of them evenly.
     pub(super) largest: bool,
     pub(super) first: Option<usize>,
+    /// Lengths are chosen first, and strings may echo each other.
+    pub(super) is_tiny: bool,
 }
 
 impl Aim {
     /// Any test within a size.
     pub fn capped(caps: Size) -> Aim {
-        let styles = vec![Style::default(); caps.len()];
-        Aim { caps, room: MAX_BULK, styles, largest: false, first: None }
+        let patterns = vec![Patterns::default(); caps.len()];
+        Aim { caps, room: MAX_BULK, patterns, largest: false, first: None, is_tiny: false }
     }
 
-    /// A test that comes close to a size in every variable.
-    pub fn filling(format: &Format, caps: Size) -> Aim {
-        let mut aim = Aim { largest: true, ..Aim::capped(caps) };
-        for (style, var) in aim.styles.iter_mut().zip(&format.vars) {
-            style.numbers = Some(if var.is_length { Numbers::Top } else { Numbers::UpperHalf });
-            style.letters = Some(Letters::Uniform);
-        }
-        aim
-    }
-
-    /// The test with every variable at a size.
-    pub fn greatest(format: &Format, caps: Size) -> Aim {
-        let mut aim = Aim::filling(format, caps);
-        aim.styles.iter_mut().for_each(|style| style.numbers = Some(Numbers::Top));
+    /// The test with every number at a size.
+    pub fn greatest(caps: Size) -> Aim {
+        let mut aim = Aim::capped(caps);
+        aim.patterns.iter_mut().for_each(|patterns| patterns.numbers = Some(Numbers::Top));
         aim
     }
 
@@ -67,12 +64,24 @@ impl Aim {
 
     pub(in crate::format) fn least(format: &Format) -> Aim {
         let (numbers, letters) = (Some(Numbers::Simplest), Some(Letters::Only(0)));
-        let styles =
-            vec![Style { numbers, letters, topology: Some(Topology::Star) }; format.vars.len()];
-        Aim { styles, ..Aim::capped(format.full_size()) }
+        let patterns =
+            vec![
+                Patterns { numbers, letters, topology: Some(Topology::Star), palette: None };
+                format.vars.len()
+            ];
+        Aim { patterns, ..Aim::capped(format.full_size()) }
     }
 
     pub fn random(format: &Format, scale: Scale, choices: &mut dyn Choices) -> Aim {
+        match scale {
+            Scale::Tiny => Aim::tiny(format, choices),
+            Scale::Dense => Aim::dense(format, choices),
+            Scale::Small | Scale::Medium | Scale::Large => Aim::scattered(format, scale, choices),
+        }
+    }
+
+    /// With values that coincide only by chance, or by the pattern of one list.
+    fn scattered(format: &Format, scale: Scale, choices: &mut dyn Choices) -> Aim {
         let mut aim = Aim::capped(format.full_size());
         let is_length = |var: usize| format.vars[var].is_length;
         let widest =
@@ -89,32 +98,33 @@ impl Aim {
                 _ if !is_length(var) => shared.unwrap_or_else(|| value_cap(*cap, choices)),
                 Scale::Small if choices.one_in(4) => 1 + choices.spread(135),
                 Scale::Small => 1 + choices.up_to(7),
-                Scale::Medium | Scale::Large => *cap,
+                _ => *cap,
             };
             *cap = drawn.min(*cap);
             if scale == Scale::Large && is_length(var) {
-                aim.styles[var].numbers =
+                aim.patterns[var].numbers =
                     Some(choices.pick(&[Numbers::Top, Numbers::NearTop, Numbers::Uniform]));
             }
         }
         aim.room = match scale {
             Scale::Small => 1 << 10,
-            Scale::Medium => 1 << (10 + choices.up_to(5)),
             Scale::Large => MAX_BULK,
+            _ => 1 << (10 + choices.up_to(5)),
         };
         aim
     }
 
-    pub fn caps(&self) -> &Size {
-        &self.caps
+    /// The same, with no more bulk than this where the constraints allow.
+    pub fn within_bulk(self, bulk: u64) -> Aim {
+        Aim { room: self.room.min(bulk), ..self }
     }
 
     /// With lengths as they were, unless `wholly`, and all else left to chance.
     pub(super) fn loosened(&self, format: &Format, wholly: bool) -> Aim {
         let mut aim = self.clone();
-        for (style, var) in aim.styles.iter_mut().zip(&format.vars) {
+        for (patterns, var) in aim.patterns.iter_mut().zip(&format.vars) {
             if wholly || !var.is_length {
-                *style = Style { numbers: Some(Numbers::Uniform), ..Style::default() };
+                *patterns = Patterns { numbers: Some(Numbers::Uniform), ..Patterns::default() };
             }
         }
         aim

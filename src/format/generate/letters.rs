@@ -2,6 +2,9 @@
 
 use crate::format::choices::Choices;
 
+/// Tells an ASCII capital from its small letter.
+const CASE_BIT: u8 = 0x20;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(in crate::format) enum Letters {
     Uniform,
@@ -18,6 +21,76 @@ pub(in crate::format) enum Letters {
     Periodic,
     Mirrored,
     SameRows,
+}
+
+/// Up to four letters, which the strings of one test share.
+#[derive(Debug, Clone, Copy)]
+pub(in crate::format) struct Palette {
+    letters: [u8; 4],
+    count: usize,
+}
+
+impl Palette {
+    pub(super) fn any(alphabet: &[u8], choices: &mut dyn Choices) -> Palette {
+        let (first, last) = (alphabet[0], alphabet[alphabet.len() - 1]);
+        // A mark such as `?` among 26 letters is no rarity in the problem's eyes.
+        let marks: Vec<u8> =
+            alphabet.iter().copied().filter(|it| !it.is_ascii_alphanumeric()).collect();
+        let mut letters = [first; 4];
+        for at in 0..letters.len() {
+            let previous = letters[at.saturating_sub(1)];
+            letters[at] = match choices.below(8) {
+                0 => choices.pick(&[first, first, last]),
+                1 | 2 if !marks.is_empty() => choices.pick(&marks),
+                3 if at > 0 => previous.wrapping_add(1),
+                4 if at > 0 && alphabet.contains(&(previous ^ CASE_BIT)) => previous ^ CASE_BIT,
+                _ => choices.pick(alphabet),
+            };
+        }
+        Palette { letters, count: choices.pick(&[2, 2, 2, 3, 3, 4]) }
+    }
+
+    /// As many letters of this alphabet: its own where it has them.
+    pub(super) fn among(self, alphabet: &[u8], choices: &mut dyn Choices) -> Vec<u8> {
+        let mut chosen = Vec::new();
+        for letter in &self.letters[..self.count] {
+            let mut spelt = [*letter, letter ^ CASE_BIT].into_iter();
+            let own = spelt.find(|letter| alphabet.contains(letter) && !chosen.contains(letter));
+            chosen.push(own.unwrap_or_else(|| choices.pick(alphabet)));
+        }
+        chosen
+    }
+}
+
+/// Writes earlier rows over some of `rows`: whole or shifted, and perhaps reversed or shuffled.
+pub(super) fn echo<'a>(
+    rows: &mut [Vec<u8>],
+    earlier: impl Iterator<Item = &'a [u8]>,
+    alphabet: &[u8],
+    choices: &mut dyn Choices,
+) {
+    let mut sources: Vec<Vec<u8>> = earlier.map(<[u8]>::to_vec).collect();
+    for row in rows {
+        if !sources.is_empty() && !choices.one_in(4) {
+            let mut source = sources[choices.below(sources.len())].clone();
+            match choices.below(8) {
+                0 => source.reverse(),
+                1 => choices.shuffle(&mut source),
+                _ => {}
+            }
+            // The shorter of the two starts, ends or lies somewhere within the longer.
+            let (slack, anywhere) = (source.len().abs_diff(row.len()), choices.one_in(3));
+            let shift = if anywhere { choices.below(slack + 1) } else { choices.pick(&[0, slack]) };
+            let (from, to) = if source.len() > row.len() { (shift, 0) } else { (0, shift) };
+            let spared = choices.below(2 * row.len());
+            for (at, (cell, letter)) in row[to..].iter_mut().zip(&source[from..]).enumerate() {
+                if at != spared && alphabet.contains(letter) {
+                    *cell = *letter;
+                }
+            }
+        }
+        sources.push(row.clone());
+    }
 }
 
 /// A hundred or so letters in the proportions drawn, to pick from.

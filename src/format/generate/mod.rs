@@ -6,13 +6,16 @@ mod letters;
 mod numbers;
 mod sequence;
 mod shapes;
+mod tiny;
 
 pub use aim::{Aim, Scale};
+pub(super) use numbers::biased;
 pub(super) use sequence::numbers_near;
 pub use shapes::Shape;
 
-use super::case::Case;
+use super::case::{Case, Value};
 use super::choices::Choices;
+use super::deadline::was_late;
 use super::draft::Draft;
 use super::expr::{HUGE, Span};
 use super::model::{Format, Kind};
@@ -45,7 +48,7 @@ impl Format {
             let (origin, cap) = (i128::from(self.origin(var)), i128::from(*cap));
             start.restrict(var, Span::new(origin - cap, origin + cap));
         }
-        (0..ATTEMPTS).find_map(|attempt| {
+        (0..ATTEMPTS).take_while(|_| !was_late()).find_map(|attempt| {
             // The last tries give up the aim's patterns, which the constraints may rule out.
             let loose =
                 (attempt >= ATTEMPTS / 2).then(|| aim.loosened(self, attempt + 1 == ATTEMPTS));
@@ -102,6 +105,9 @@ fn scalars(draft: &mut Draft, aim: &Aim, choices: &mut dyn Choices) -> Option<Ve
     } else {
         // Whichever comes first ranges freely, and the later ones can be made to echo it.
         choices.shuffle(&mut order);
+        if aim.is_tiny {
+            order.sort_by_key(|var| !format.vars[*var].is_length);
+        }
     }
     let mut earlier = Vec::new();
     for var in order {
@@ -113,8 +119,8 @@ fn scalars(draft: &mut Draft, aim: &Aim, choices: &mut dyn Choices) -> Option<Ve
                 format.least_bulk(&slots) <= aim.room
             });
         }
-        let style = aim.styles[var].numbers.unwrap_or(Numbers::Biased);
-        let target = Stream::new(style, format.origin(var), 1).next(span, &earlier, choices);
+        let patterns = aim.patterns[var].numbers.unwrap_or(Numbers::Biased);
+        let target = Stream::new(patterns, format.origin(var), 1).next(span, &earlier, choices);
         earlier.push(draft.fix_near(var, target)?);
     }
     (format.least_bulk(&draft.slots) <= MAX_BULK).then_some(earlier)
@@ -145,12 +151,12 @@ fn sequence(
     earlier: &mut Vec<i64>,
     choices: &mut dyn Choices,
 ) -> Option<()> {
-    let (format, style) = (draft.format, aim.styles[var]);
+    let (format, patterns) = (draft.format, aim.patterns[var]);
     let of = &format.vars[var];
     let count = draft.count(var)?;
     let mut lists = Vec::new();
     if of.has_numbers() && of.rank() > 0 {
-        let numbers = style.numbers.unwrap_or_else(|| Numbers::any(choices));
+        let numbers = patterns.numbers.unwrap_or_else(|| Numbers::any(choices));
         let each = if of.letters().is_some() { 1 } else { NUMBER_BULK };
         let most = of.is_length.then_some(i128::from(aim.room / each));
         lists = match of.is_permutation() {
@@ -180,17 +186,26 @@ fn sequence(
         Kind::Int | Kind::List { .. } => draft.fill_numbers(var, lists),
         Kind::Text { letters, .. } | Kind::Grid { letters, .. } => {
             let widths = draft.widths(var, lists.first())?;
-            let rows = style
-                .letters
-                .unwrap_or_else(|| letters::Letters::any(choices))
-                .rows(letters, &widths, choices);
+            let chosen = patterns.palette.map(|palette| palette.among(letters, choices));
+            let pattern = patterns.letters.unwrap_or_else(|| letters::Letters::any(choices));
+            let mut rows = pattern.rows(chosen.as_ref().unwrap_or(letters), &widths, choices);
+            if aim.is_tiny && choices.one_in(3) {
+                let earlier = draft.values.iter().flat_map(Value::rows).map(String::as_bytes);
+                letters::echo(&mut rows, earlier, letters, choices);
+            }
             draft.fill_letters(var, rows);
         }
         Kind::Graph(graph) => {
             let vertices = draft.length(&graph.vertices, 0)?;
-            let topology = style.topology.unwrap_or_else(|| graph::Topology::any(choices));
-            let ends =
-                graph::edges(graph, vertices, count, topology, style.topology.is_none(), choices)?;
+            let topology = patterns.topology.unwrap_or_else(|| graph::Topology::any(choices));
+            let ends = graph::edges(
+                graph,
+                vertices,
+                count,
+                topology,
+                patterns.topology.is_none(),
+                choices,
+            )?;
             draft.fill_edges(var, ends, lists.first().map_or(&[], Vec::as_slice));
         }
     }

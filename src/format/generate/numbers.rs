@@ -46,6 +46,64 @@ pub(in crate::format) enum Numbers {
     Paired,
     /// The xor of all is zero, for the same reason.
     XorZero,
+    Within(Window),
+}
+
+/// A few evenly spaced values. Where they do not all fit a range, the window slides until they do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(in crate::format) struct Window {
+    start: i64,
+    width: u32,
+    step: i64,
+    /// The greatest of this many more draws is taken, or if it is negative, the least.
+    lean: i8,
+}
+
+impl Window {
+    pub(super) fn plain(start: i64, width: u32) -> Window {
+        Window { start, width, step: 1, lean: 0 }
+    }
+
+    /// Mostly at the simplest values, and otherwise at a bound, a landmark or anywhere.
+    pub(super) fn anywhere(span: Span, origin: i64, choices: &mut dyn Choices) -> Window {
+        let width = choices.pick(&[2, 2, 3, 3, 3, 4, 4, 5, 5, 5, 6, 8, 10, 10, 16, 24, 50]);
+        let middle = match choices.below(16) {
+            0..10 => origin.into(),
+            10 | 11 => span.hi,
+            12 if span.lo < 0 => span.lo,
+            _ => biased(span, origin.into(), &[], choices),
+        };
+        let step = match choices.one_in(8) {
+            true => biased(
+                Span::new(2, ((span.hi - span.lo) / i128::from(width)).max(2)),
+                2,
+                &[],
+                choices,
+            ),
+            false => 1,
+        };
+        let start = middle - step * i128::from(choices.up_to(u64::from(width) - 1));
+        let [start, step] = [start, step].map(|number| Span::I64.nearest(number) as i64);
+        Window { start, width, step, lean: 0 }
+    }
+
+    /// Sometimes with one end far commoner than the other, so that long runs of it occur.
+    pub(super) fn leaning(self, choices: &mut dyn Choices) -> Window {
+        Window { lean: choices.pick(&[0, 0, 0, 0, 0, 0, 1, -1, -1, 3, -3, -7]), ..self }
+    }
+
+    /// Wide enough for sums of up to `count` of its values, if those are low.
+    pub(super) fn for_sums(self, count: u32) -> Window {
+        Window { width: self.width * count, ..self }
+    }
+
+    fn draw(self, span: Span, choices: &mut dyn Choices) -> i128 {
+        let step = i128::from(self.step);
+        let last = i128::from(self.width - 1).min((span.hi - span.lo) / step);
+        let start = Span::new(span.lo, span.hi - last * step).nearest(self.start.into());
+        let draws = (0..=self.lean.unsigned_abs()).map(|_| choices.within(Span::new(0, last)));
+        start + step * if self.lean < 0 { draws.min() } else { draws.max() }.unwrap_or(0)
+    }
 }
 
 impl Numbers {
@@ -151,6 +209,7 @@ impl Stream {
         }
         let target = match self.pattern {
             Numbers::Uniform | Numbers::Ascending | Numbers::Descending => choices.within(span),
+            Numbers::Within(window) => window.draw(span, choices),
             Numbers::Biased => biased(choices),
             Numbers::Spread => spread(span, origin, choices),
             Numbers::Top => span.hi,
@@ -194,7 +253,13 @@ fn spread(span: Span, origin: i128, choices: &mut dyn Choices) -> i128 {
     }
 }
 
-fn biased(span: Span, origin: i128, earlier: &[i64], choices: &mut dyn Choices) -> i128 {
+/// Often at a bound, at the edge of a machine word, or in some relation to an `earlier` value.
+pub(in crate::format) fn biased(
+    span: Span,
+    origin: i128,
+    earlier: &[i64],
+    choices: &mut dyn Choices,
+) -> i128 {
     let wanted = match choices.below(16) {
         0..4 => return choices.within(span),
         4..7 => return spread(span, origin, choices),

@@ -1,11 +1,12 @@
 //! Named inputs at maximum size.
 
-use super::aim::{Aim, Style};
+use super::aim::{Aim, Patterns};
 use super::graph::Topology;
 use super::letters::Letters;
 use super::numbers::Numbers;
 use crate::format::case::Case;
 use crate::format::choices::Choices;
+use crate::format::deadline::{in_time, was_late};
 use crate::format::expr::Expr;
 use crate::format::model::{Condition, Format, Kind, Var};
 use crate::format::pack::Pack;
@@ -34,12 +35,13 @@ impl Format {
         let mut base = Aim { largest: true, ..Aim::capped(self.full_size()) };
         let lengths: Vec<usize> =
             (0..self.vars.len()).filter(|var| self.vars[*var].is_length).collect();
-        for (style, var) in base.styles.iter_mut().zip(&self.vars) {
+        for (patterns, var) in base.patterns.iter_mut().zip(&self.vars) {
             let numbers = Some(if var.is_length { Numbers::Top } else { Numbers::Uniform });
-            *style = Style {
+            *patterns = Patterns {
                 numbers,
                 letters: Some(Letters::Uniform),
                 topology: Some(Topology::Random),
+                palette: None,
             };
         }
         let mut shapes = Vec::new();
@@ -51,7 +53,7 @@ impl Format {
         let is_value = |var: &usize| self.is_dimension(*var) && !self.vars[*var].is_length;
         let values: Vec<usize> = (0..self.vars.len()).filter(is_value).collect();
         let set = |aim: &mut Aim, vars: &[usize], numbers| {
-            vars.iter().for_each(|var| aim.styles[*var].numbers = Some(numbers))
+            vars.iter().for_each(|var| aim.patterns[*var].numbers = Some(numbers))
         };
         let free: Vec<usize> =
             values.iter().copied().filter(|var| self.is_free_integer(*var)).collect();
@@ -88,10 +90,10 @@ impl Format {
         for (index, var) in self.vars.iter().enumerate() {
             for (name, change) in variations(var) {
                 add(name, false, &|aim| {
-                    let style = &mut aim.styles[index];
-                    style.numbers = change.numbers.or(style.numbers);
-                    style.letters = change.letters.or(style.letters);
-                    style.topology = change.topology.or(style.topology);
+                    let patterns = &mut aim.patterns[index];
+                    patterns.numbers = change.numbers.or(patterns.numbers);
+                    patterns.letters = change.letters.or(patterns.letters);
+                    patterns.topology = change.topology.or(patterns.topology);
                 });
             }
         }
@@ -107,6 +109,7 @@ impl Format {
     ) -> Option<Vec<Case>> {
         let mut pack = Pack::new(self);
         while !pack.is_full() && pack.cases().len() < most {
+            in_time()?;
             let wanted =
                 if shape.most_tests { self.most_tests().min(most) } else { self.least_tests() };
             let more = wanted.saturating_sub(pack.cases().len() + 1);
@@ -114,12 +117,12 @@ impl Format {
                 break;
             }
         }
-        pack.finish()
+        if was_late() { None } else { pack.finish() }
     }
 }
 
 /// The hard shapes of one variable's kind.
-fn variations(var: &Var) -> Vec<(String, Style)> {
+fn variations(var: &Var) -> Vec<(String, Patterns)> {
     let mut found = Vec::new();
     let numbers: &[(&str, Numbers)] = match () {
         () if var.is_permutation() => &[
@@ -139,7 +142,7 @@ fn variations(var: &Var) -> Vec<(String, Style)> {
     for (name, numbers) in numbers {
         found.push((
             format!("{} {name}", var.number_name()),
-            Style { numbers: Some(*numbers), ..Style::default() },
+            Patterns { numbers: Some(*numbers), ..Patterns::default() },
         ));
     }
     let letters = var.letters().unwrap_or_default();
@@ -155,7 +158,7 @@ fn variations(var: &Var) -> Vec<(String, Style)> {
     for (name, letters) in single.chain(mixed) {
         found.push((
             format!("{} {name}", var.name),
-            Style { letters: Some(letters), ..Style::default() },
+            Patterns { letters: Some(letters), ..Patterns::default() },
         ));
     }
     let topologies = [
@@ -168,7 +171,7 @@ fn variations(var: &Var) -> Vec<(String, Style)> {
     for (name, topology) in topologies.into_iter().filter(|_| matches!(var.kind, Kind::Graph(_))) {
         found.push((
             format!("{} {name}", var.name),
-            Style { topology: Some(topology), ..Style::default() },
+            Patterns { topology: Some(topology), ..Patterns::default() },
         ));
     }
     found

@@ -38,7 +38,7 @@ pub struct Builtin {
     /// Solvers side by side; the first is `fast`.
     pub solvers: &'static [Solver],
     /// Maximum-size cases that the format cannot know to be hard.
-    pub shapes: &'static [Shape],
+    pub shapes: &'static [HardCase],
     /// `fast` straight from a cleanly written input, or `None` to leave it to the format's parser.
     pub solve_clean: Option<SolveClean>,
 }
@@ -57,7 +57,7 @@ pub struct Solver {
     pub grundy: Option<GrundyValues>,
 }
 
-pub struct Shape {
+pub struct HardCase {
     pub name: &'static str,
     /// Builds the case from a source of random words.
     pub build: fn(&mut dyn FnMut() -> u64) -> Case,

@@ -64,6 +64,11 @@ impl Rules {
         self.0.summary.is_game
     }
 
+    /// Whether what the search learns on one case saves it work on the next.
+    pub fn remembers(&self) -> bool {
+        self.0.summary.is_game && self.0.summary.carries_over
+    }
+
     /// Whether the answer is a word from `winners`, for lack of an `answer` in the rules.
     pub fn names_winner(&self) -> bool {
         !self.0.summary.has_answer

@@ -39,6 +39,7 @@ pub struct Summary {
     pub is_game: bool,
     pub has_answer: bool,
     pub has_valid: bool,
+    pub carries_over: bool,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]

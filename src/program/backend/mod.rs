@@ -44,8 +44,8 @@ pub struct Job<'a> {
     pub limits: Limits,
     /// The fastest way that is allowed.
     pub start: Start,
-    /// An exit status beside 0 that is no failure of this program.
-    pub passing_status: i32,
+    /// Whether an exit status is an ordinary ending, which a reused interpreter may be believed on.
+    pub is_ordinary: fn(i32) -> bool,
     /// When to give up with [`ProgramError::OutOfTime`].
     pub deadline: Option<Instant>,
 }

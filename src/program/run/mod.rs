@@ -12,7 +12,6 @@ use std::time::Instant;
 use super::backend::linux::{self, Linux};
 use super::backend::streams::Streams;
 use super::backend::{Backend, Job};
-use super::checker::KATTIS_ACCEPTS;
 use super::{Limits, Program, ProgramError, Run, Start, interrupt};
 
 #[derive(Debug, Clone, Copy)]
@@ -65,25 +64,17 @@ impl Runner {
     }
 
     pub fn run(&mut self, program: &Program, request: &Request) -> Result<Run, ProgramError> {
-        self.run_job(program, &[], request, 0)
+        self.run_with(program, &[], request, |status| status == 0)
     }
 
-    /// Runs a checker or a validator, with `arguments` after its own.
+    /// Runs a program with `arguments` after its own. A run whose exit status `is_ordinary` is not
+    /// made again by a fork.
     pub(super) fn run_with(
         &mut self,
         program: &Program,
         arguments: &[OsString],
         request: &Request,
-    ) -> Result<Run, ProgramError> {
-        self.run_job(program, arguments, request, KATTIS_ACCEPTS)
-    }
-
-    fn run_job(
-        &mut self,
-        program: &Program,
-        arguments: &[OsString],
-        request: &Request,
-        passing_status: i32,
+        is_ordinary: fn(i32) -> bool,
     ) -> Result<Run, ProgramError> {
         interrupt::check_with(self.deadline)?;
         let mut words = program.words(request.seed, request.limits.memory);
@@ -94,7 +85,7 @@ impl Runner {
             input: request.input,
             limits: program.enforced(request.limits),
             start: request.start.min(self.fastest),
-            passing_status,
+            is_ordinary,
             deadline: self.deadline,
         };
         let streams = match &self.streams {

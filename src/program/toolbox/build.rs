@@ -31,13 +31,14 @@ const SANITIZERS: [&str; 5] = [
 /// How GCC, Clang and rustc say that the source compiled, and did not link.
 const LINK_FAILURES: [&str; 4] = ["ld returned", "linker command", "linking with", "-static"];
 /// What a compiler says where the machine is at fault and the source is not, and what that means.
-const SHORTAGES: [(&str, &str); 6] = [
+const SHORTAGES: [(&str, &str); 7] = [
     (": No space left on device", NO_CACHE_SPACE),
     (": Disk quota exceeded", NO_CACHE_SPACE),
     (": Too many open files", NO_DESCRIPTORS),
     (": Resource temporarily unavailable", NO_PROCESSES),
     ("virtual memory exhausted", NO_ADDRESS_SPACE),
     ("out of memory allocating", NO_ADDRESS_SPACE),
+    ("Error occurred during initialization of VM", NO_ADDRESS_SPACE),
 ];
 const NO_CACHE_SPACE: &str =
     "the disk is full; free some space, or set COUNTERPLAY_CACHE to another disk";

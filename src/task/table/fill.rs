@@ -1,9 +1,13 @@
 //! Asks the reference for each cell, and the subject too if there is one.
 
-use super::{Cell, Comparison, Setting, Table};
+use super::{Cell, Mistakes, Setting, Table};
+use crate::finding::Suspect;
 use crate::format::{Case, Format};
 use crate::game::Budget;
-use crate::judge::{Authority, Error, Expected, Failure, Input, Judge, Ruling, Setup};
+use crate::judge::{
+    Allowance, Allowances, Authority, Error, Expected, Failure, Input, Judge, Jury, Setup, Subject,
+    Unanswered,
+};
 use crate::problem::Measure;
 use crate::program::{Verdict, interrupt};
 use crate::text::{clip, escape_line};
@@ -22,7 +26,9 @@ const CONFIRMED: usize = 3;
 type Reached = Result<String, String>;
 
 struct Filler<'a> {
-    judge: Judge<'a>,
+    jury: Jury<'a>,
+    /// For the subject, if there is one.
+    judge: Option<Judge<'a>>,
     format: &'a Format,
     table: Table,
     /// How many cells have been over budget.
@@ -30,8 +36,9 @@ struct Filler<'a> {
 }
 
 /// Fills a table in. All cells share one search. `progress` gets the number of cells done.
-pub fn tabulate(
-    setup: &Setup,
+pub fn tabulate<'a>(
+    setup: &'a Setup<'a>,
+    subject: Option<&'a Subject>,
     settings: Vec<Setting>,
     measure: Measure,
     progress: &dyn Fn(usize),
@@ -43,12 +50,13 @@ pub fn tabulate(
         return Err(Error::Usage("a reference program gives only --value answer".into()));
     }
     let winners = setup.search.map(|search| search.winners.clone()).unwrap_or_default();
-    let comparison = (setup.subject.as_ref())
-        .map(|subject| Comparison { subject: subject.name(), ..Comparison::default() });
+    let comparison =
+        subject.map(|subject| Mistakes { subject: subject.solution.name(), ..Mistakes::default() });
     let table =
         Table { settings, measure, winners, cells: Vec::new(), first_gap: None, comparison };
     let size = table.size();
-    let mut filler = Filler { judge: Judge::new(setup), format, table, misses: 0 };
+    let judge = subject.map(|subject| Judge::new(setup, subject));
+    let mut filler = Filler { jury: Jury::new(setup), judge, format, table, misses: 0 };
     for first in (0..size).step_by(BATCH) {
         if interrupt::requested().is_some() {
             return Err(Error::Interrupted);
@@ -108,7 +116,7 @@ impl<'a> Filler<'a> {
         match case.and_then(|case| self.format.file_of(vec![case]).ok_or_else(unfit)) {
             Ok(cases) => {
                 let input = Input::new(self.format, cases);
-                Ok(self.judge.objection(&input)?.map_or(Ok(input), Err))
+                Ok(self.jury.objection(&input)?.map_or(Ok(input), Err))
             }
             Err(why) => Ok(Err(why)),
         }
@@ -123,22 +131,27 @@ impl<'a> Filler<'a> {
 
     /// Nothing, if the reference is a program.
     fn search(&mut self, cases: &[Case], budget: Budget) -> Result<Vec<Reached>, Error> {
-        let Some(oracle) = self.judge.setup.search.and_then(|_| self.judge.oracle()) else {
+        let Some(oracle) = self.jury.setup.search.and_then(|_| self.jury.oracle()) else {
             return Ok(Vec::new());
         };
         match oracle.evaluate(cases, self.table.measure, budget) {
             Ok(attempts) => Ok(attempts.into_iter().map(|attempt| attempt.value).collect()),
-            Err(error) => Err(self.judge.oracle_error(error, cases)),
+            Err(error) => Err(self.jury.oracle_error(error, cases)),
         }
+    }
+
+    fn ask_reference(&mut self, input: &Input) -> Result<Result<Expected, Unanswered>, Error> {
+        let (allowance, start) = (Allowance::of_budget(self.budget()), self.jury.setup.start.get());
+        Ok(self.jury.ask_reference(input, Some(allowance), start)?.expected)
     }
 
     fn run_reference(&mut self, input: &Input) -> Result<Reached, Error> {
         if self.misses >= MOST_TIMEOUTS {
             return Ok(Err("over budget".into()));
         }
-        match self.judge.ask_reference(input, self.budget(), self.judge.setup.start())? {
-            Ruling::Unknown { why, .. } => Ok(Err(why)),
-            Ruling::Known(expected) => match expected.answers().next() {
+        match self.ask_reference(input)? {
+            Err(unanswered) => Ok(Err(unanswered.why)),
+            Ok(expected) => match expected.answers().next() {
                 Some(answer) => Ok(Ok(String::from_utf8_lossy(answer).into_owned())),
                 None => Err(Error::CannotJudge(
                     "a file needs several tests, and the reference's answers are not one a line"
@@ -150,17 +163,19 @@ impl<'a> Filler<'a> {
 
     fn compare(&mut self, cell: usize, input: &Input<'a>, value: &str) -> Result<(), Error> {
         let Some(comparison) = &self.table.comparison else { return Ok(()) };
-        let (setup, is_proven) = (self.judge.setup, comparison.wrong.len() >= CONFIRMED);
+        let (setup, is_proven) = (self.jury.setup, comparison.wrong.len() >= CONFIRMED);
         let is_whole = self.table.measure == Measure::Answer && input.tests() == 1;
         let expected = match is_whole && setup.search.is_some() {
             true => Some(Expected::new(format!("{value}\n").into(), Authority::Reference, 1)),
-            false => self.judge.ask_reference(input, self.budget(), setup.start())?.known(),
+            false => self.ask_reference(input)?.ok(),
         };
-        let Some(expected) = expected else { return Ok(()) };
-        let failure = match self.judge.examine(input, Some(&expected), setup.start())? {
+        let (Some(expected), Some(judge)) = (expected, &mut self.judge) else { return Ok(()) };
+        let start = judge.contestant.subject.start.get();
+        let failure = match judge.examine(input, Some(&expected), start)? {
             None => None,
             Some(failure) if is_proven && failure.verdict == Verdict::WA => Some(failure),
-            Some(_) => self.judge.try_input(input, Some(&expected), None)?.map(|s| s.failure),
+            Some(_) => Suspect::find(judge, input, Some(&expected), Allowances::default())?
+                .map(|suspect| suspect.failure),
         };
         if let Some(comparison) = &mut self.table.comparison {
             comparison.compared += 1;

@@ -41,11 +41,11 @@ pub struct Table {
     /// Why the first cell that has no value has none.
     pub first_gap: Option<String>,
     /// Present if there was a subject.
-    pub comparison: Option<Comparison>,
+    pub comparison: Option<Mistakes>,
 }
 
 #[derive(Debug, Default)]
-pub struct Comparison {
+pub struct Mistakes {
     pub subject: String,
     pub compared: usize,
     /// What the subject did on each cell where it was wrong. The text is safe to print.

@@ -8,7 +8,7 @@ use std::time::Duration;
 pub use rules::{Bag, Taking};
 
 use super::searched::Searched;
-use super::{Builtin, MB, Shape, Solver, same_winner, winner};
+use super::{Builtin, HardCase, MB, Solver, same_winner, winner};
 use crate::format::Case;
 use crate::game::Budget;
 use crate::problem::{Attempt, Explanation, Measure, Oracle, OracleError};
@@ -54,8 +54,8 @@ pub static BALLS: Builtin = Builtin {
         },
     ],
     shapes: &[
-        Shape { name: "longest game", build: |_| Bag { n: MOST, a: 1, b: 1 }.case() },
-        Shape { name: "most moves", build: |_| Bag { n: MOST, a: 1, b: MOST - 1 }.case() },
+        HardCase { name: "longest game", build: |_| Bag { n: MOST, a: 1, b: 1 }.case() },
+        HardCase { name: "most moves", build: |_| Bag { n: MOST, a: 1, b: MOST - 1 }.case() },
     ],
     solve_clean: None,
 };

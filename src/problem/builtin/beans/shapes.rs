@@ -2,30 +2,30 @@
 
 use super::{BEAN, EMPTY, MOST, WALL, case};
 use crate::format::Case;
-use crate::problem::builtin::Shape;
+use crate::problem::builtin::HardCase;
 
 type Random<'a> = &'a mut dyn FnMut() -> u64;
 
-pub const ALL: &[Shape] = &[
-    Shape { name: "no walls", build: |random| grid(MOST, random, |_, _, _| false) },
-    Shape {
+pub const ALL: &[HardCase] = &[
+    HardCase { name: "no walls", build: |random| grid(MOST, random, |_, _, _| false) },
+    HardCase {
         name: "one wall a row",
         build: |random| {
             let walls: Vec<_> = (0..MOST).map(|_| (random() % MOST as u64) as usize).collect();
             grid(MOST, random, |row, column, _| walls[row] == column)
         },
     },
-    Shape { name: "dense walls", build: |random| grid(MOST, random, |_, _, dice| dice < 112) },
-    Shape {
+    HardCase { name: "dense walls", build: |random| grid(MOST, random, |_, _, dice| dice < 112) },
+    HardCase {
         name: "all beans",
         build: |_| case(vec![char::from(BEAN).to_string().repeat(MOST); MOST]),
     },
-    Shape { name: "sparse walls", build: |random| grid(MOST, random, |_, _, dice| dice < 8) },
-    Shape {
+    HardCase { name: "sparse walls", build: |random| grid(MOST, random, |_, _, dice| dice < 8) },
+    HardCase {
         name: "rings over walls",
         build: |random| grid(MOST, random, |row, _, dice| row % 2 == 1 && dice < 64),
     },
-    Shape {
+    HardCase {
         name: "rings over one gap",
         build: |random| {
             grid(MOST, random, |row, column, _| match row % 3 {
@@ -35,7 +35,7 @@ pub const ALL: &[Shape] = &[
             })
         },
     },
-    Shape {
+    HardCase {
         name: "odd rings",
         build: |random| grid(MOST - 1, random, |row, _, dice| row == MOST - 1 && dice < 64),
     },

@@ -67,6 +67,7 @@ impl<'p> Script<'p> {
             is_game: self.start.is_some() && self.moves.is_some(),
             has_answer: self.answer.is_some(),
             has_valid: self.valid.is_some(),
+            carries_over: self.carries_over(),
         }
     }
 

@@ -115,8 +115,7 @@ impl Policy {
 }
 
 fn ended_well(usage: &Usage, job: &Job) -> bool {
-    usage.stopped.is_none()
-        && usage.status.code().is_some_and(|code| code == 0 || code == job.passing_status)
+    usage.stopped.is_none() && usage.status.code().is_some_and(job.is_ordinary)
 }
 
 /// Whether the run ended well, within every limit.

@@ -1,7 +1,7 @@
 """A fork of the server that runs the script many times, with new globals each time.
 
 `restore` takes functions of `os` and `gc` from the script, so ours are imported by name.
-Whenever a run does not end well, or cannot be undone, the process exits and sends nothing.
+Whenever a run crashes, or cannot be undone, the process exits and sends nothing.
 """
 
 import _thread
@@ -110,8 +110,16 @@ class Interpreter:
             # The context holds the settings of `decimal`.
             Context().run(exec, self.code[path], lifetime.new_main(path))
         except SystemExit as stop:
-            if stop.code is not None:
-                status = stop.code & 0xFF if isinstance(stop.code, int) else restore.give_up()
+            if isinstance(stop.code, int):
+                status = stop.code & 0xFF
+            elif stop.code is not None:
+                print(stop.code, file=sys.stderr)
+                status = 1
+        except AssertionError as error:
+            # This is how many validators reject. The traceback starts at the script.
+            error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next
+            sys.excepthook(type(error), error, error.__traceback__)
+            status = 1
         if _thread._count():
             join_threads()
         atexit._run_exitfuncs()

@@ -1,0 +1,235 @@
+//! Shrinking through the format: each smaller input is judged, and the least is confirmed.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use super::confirm::with_margin;
+use super::{Minimising, Progress, Shrinking, Suspect, keep_whole};
+use crate::format::{self, Case, Format, Reply};
+use crate::judge::{Allowance, Allowances, Authority, Error, Input, Judge, shown};
+use crate::program::{Start, Verdict, interrupt};
+
+/// The least that the reference may spend on a test of each step.
+const STEP_ALLOWANCE: Duration = Duration::from_millis(400);
+/// The same, from an input that it did not reach: most steps will be beyond it too.
+const HOPEFUL_ALLOWANCE: Duration = Duration::from_millis(100);
+/// How far back to go when the least input does not fail from a plain start.
+const STEPS_KEPT: usize = 24;
+/// How many inputs may be tried in vain: by a solver in this process, a fast start or a cold one.
+const EFFORT_IN_PROCESS: usize = 50_000;
+const EFFORT_FAST: usize = 1200;
+const EFFORT_COLD: usize = 120;
+/// A flaky failure gets this many chances to show on each input.
+const FLAKY_RUNS: usize = 3;
+
+struct Shrinker<'j, 'a> {
+    judge: &'j mut Judge<'a>,
+    format: &'a Format,
+    settings: &'j Minimising<'j>,
+    shrinking: Shrinking,
+    has_warned: bool,
+}
+
+/// The least input found that fails from a plain start.
+pub(super) fn shrink<'a>(
+    judge: &mut Judge<'a>,
+    format: &'a Format,
+    mut confirmed: Suspect<'a>,
+    settings: &Minimising,
+) -> Result<(Suspect<'a>, Shrinking), Error> {
+    let from = confirmed.input.text().len();
+    let shrinking = Shrinking { from, tries: 0, finished: true, passes: Vec::new() };
+    let mut shrinker = Shrinker { judge, format, settings, shrinking, has_warned: false };
+    loop {
+        let start = shrinker.judge.contestant.subject.start.get();
+        let steps = shrinker.descend(&confirmed);
+        confirmed = shrinker.last_that_holds(steps, confirmed)?;
+        // Right at a limit, such as Python's on recursion, a forked run can fail alone. Then the
+        // rest of the way is gone again, with a start that does not mislead.
+        let was_misled = shrinker.judge.contestant.subject.start.get() != start;
+        if !was_misled || !shrinker.shrinking.finished {
+            return Ok((confirmed, shrinker.shrinking));
+        }
+    }
+}
+
+impl<'a> Shrinker<'_, 'a> {
+    /// The last few inputs that failed, each smaller than the one before.
+    fn descend(&mut self, first: &Suspect<'a>) -> VecDeque<Suspect<'a>> {
+        let (format, deadline) = (self.format, self.settings.shrink_until);
+        let is_interrupted = || interrupt::requested().is_some();
+        self.judge.set_deadline(Some(deadline));
+        let contestant = &self.judge.contestant;
+        let effort = match contestant.fastest_start.min(contestant.subject.start.get()) {
+            _ if contestant.subject.solution.program().is_none() => EFFORT_IN_PROCESS,
+            Start::Cold => EFFORT_COLD,
+            Start::Fork | Start::Reuse => EFFORT_FAST,
+        };
+        let mut steps: VecDeque<Suspect> = VecDeque::new();
+        let mut reply = |cases: &[Case]| {
+            let best = steps.back().unwrap_or(first);
+            (self.settings.progress)(Progress::Shrinking { size: best.input.bulk() });
+            self.shrinking.tries += 1;
+            match self.step(Input::new(format, cases.to_vec()), best, first) {
+                Ok(Some(smaller)) => {
+                    steps.push_back(smaller);
+                    steps.drain(..steps.len().saturating_sub(STEPS_KEPT));
+                    Reply::Fails
+                }
+                Ok(None) => Reply::Passes,
+                Err(error) if error.is_stop() => Reply::Stop,
+                Err(error) => {
+                    self.pass_over(&error);
+                    Reply::Passes
+                }
+            }
+        };
+        let shrunk = format::with_deadline(Some(deadline), is_interrupted, || {
+            format::shrink(format, first.input.cases.clone(), effort, &mut reply)
+        });
+        self.shrinking.passes.extend(shrunk.passes);
+        self.shrinking.finished = Instant::now() < deadline && !is_interrupted();
+        steps
+    }
+
+    /// A judge that breaks on some other input is no reason to lose the finding.
+    fn pass_over(&mut self, error: &Error) {
+        if !std::mem::replace(&mut self.has_warned, true) {
+            self.judge.jury.setup.warn(format!("while shrinking, {error}"));
+        }
+    }
+
+    /// The input as a suspect, if it fails as `best` does.
+    fn step(
+        &mut self,
+        input: Input<'a>,
+        best: &Suspect<'a>,
+        first: &Suspect<'a>,
+    ) -> Result<Option<Suspect<'a>>, Error> {
+        let (setup, verdict) = (self.judge.jury.setup, best.failure.verdict);
+        if self.judge.jury.objection(&input)?.is_some() {
+            return Ok(None);
+        }
+        let allowances = self.allowances(&input, first);
+        let mut expected = None;
+        if verdict == Verdict::WA || best.failure.in_thread {
+            expected = self.judge.jury.answer(&input, allowances, setup.start.get())?.ok();
+        }
+        if verdict == Verdict::WA && expected.is_none() && !best.failure.hidden {
+            return Ok(None);
+        }
+        // Each TLE takes so long that it had better need no repeating.
+        let (start, limits) = match verdict {
+            Verdict::TLE => (Start::Cold, with_margin(setup.limits)),
+            _ => (self.judge.contestant.subject.start.get(), setup.limits),
+        };
+        for _ in 0..if first.second_output.is_some() { FLAKY_RUNS } else { 1 } {
+            let execution = self.judge.contestant.run(&input, start, limits)?;
+            if let Some(failure) = self.judge.verdict(&input, expected.as_ref(), &execution)?
+                && failure.verdict == verdict
+                && (best.failure.hidden || !failure.hidden)
+            {
+                let step = Suspect::new(input, expected, failure, allowances);
+                return Ok(Some(Suspect { phase: first.phase, ..step }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whoever judged the first input judges the steps. The reference is asked again at the end.
+    fn allowances(&self, input: &Input, first: &Suspect) -> Allowances {
+        let setup = self.judge.jury.setup;
+        let given = first.allowances.reference.map_or(Duration::ZERO, |allowance| allowance.each);
+        let each = match first.expected.as_ref().map(|expected| expected.by) {
+            Some(Authority::Reference) => Some(given.max(STEP_ALLOWANCE)),
+            Some(Authority::Trusted) if setup.problem.is_some_and(|it| it.builtin.is_none()) => {
+                None
+            }
+            _ => Some(HOPEFUL_ALLOWANCE),
+        };
+        let reference = each.and_then(|each| setup.reference_allowance(input, each));
+        Allowances { reference, trusted: Some(Allowance::FULL) }
+    }
+
+    /// Goes back from the last step, by growing strides, to one that a plain start confirms.
+    fn last_that_holds(
+        &mut self,
+        steps: VecDeque<Suspect<'a>>,
+        confirmed: Suspect<'a>,
+    ) -> Result<Suspect<'a>, Error> {
+        let strides = (0..usize::BITS).map(|power| (1 << power) - 1);
+        let earlier = strides.map_while(|stride| steps.iter().nth_back(stride));
+        for suspect in earlier.chain([&confirmed]) {
+            match self.settle(suspect.clone()) {
+                Ok(Some(mut settled)) => {
+                    // A flaky failure need not be flaky twice in a row.
+                    if settled.input.cases == confirmed.input.cases {
+                        settled.second_output =
+                            settled.second_output.or_else(|| confirmed.second_output.clone());
+                    }
+                    return Ok(settled);
+                }
+                Ok(None) => {}
+                Err(error @ Error::Disagreement(_)) => return Err(error),
+                Err(error) if error.is_stop() => {
+                    self.shrinking.finished = false;
+                    self.warn_if_unconfirmed(suspect, &confirmed);
+                    return Ok(suspect.clone());
+                }
+                Err(error) => self.pass_over(&error),
+            }
+        }
+        Ok(confirmed)
+    }
+
+    fn warn_if_unconfirmed(&self, suspect: &Suspect, confirmed: &Suspect) {
+        if suspect.failure.start != Start::Cold
+            && let Some(path) = keep_whole(confirmed.input.text())
+        {
+            self.judge.jury.setup.warn(format!(
+                "the run ended before a plain start had repeated the shrunk input; the one that \
+                 it did repeat is in {}",
+                shown(&path)
+            ));
+        }
+    }
+
+    /// Judges an input with care, and from plain starts.
+    fn settle(&mut self, mut suspect: Suspect<'a>) -> Result<Option<Suspect<'a>>, Error> {
+        if suspect.failure.verdict == Verdict::TLE {
+            return Ok(Some(suspect));
+        }
+        if suspect.expected.as_ref().is_none_or(|expected| expected.by != Authority::Reference) {
+            // Half of the time that is left stays for the subject.
+            let left = self.settings.end.saturating_duration_since(Instant::now());
+            self.judge.set_deadline(Some(self.settings.end - left / 2));
+            match self.ask_with_care(&mut suspect) {
+                Ok(()) | Err(Error::OutOfTime) => {}
+                Err(error @ (Error::Disagreement(_) | Error::Interrupted)) => return Err(error),
+                Err(error) => self.pass_over(&error),
+            }
+        }
+        self.judge.set_deadline(Some(self.settings.end));
+        let was_cold = suspect.failure.start == Start::Cold;
+        match suspect.confirm(self.judge)? {
+            // It takes two plain starts to see whether it is flaky.
+            Some(once) if !was_cold && once.failure.start == Start::Cold => {
+                match once.clone().confirm(self.judge) {
+                    Err(error) if error.is_stop() => Ok(Some(once)),
+                    twice => twice,
+                }
+            }
+            confirmed => Ok(confirmed),
+        }
+    }
+
+    fn ask_with_care(&mut self, suspect: &mut Suspect) -> Result<(), Error> {
+        let jury = &mut self.judge.jury;
+        let allowances = jury.setup.careful_allowances(&suspect.input, suspect.expected.is_some());
+        if let Ok(expected) = jury.answer(&suspect.input, allowances, Start::Cold)? {
+            jury.check_trusted(&suspect.input, &expected)?;
+            suspect.expected = Some(expected);
+        }
+        Ok(())
+    }
+}

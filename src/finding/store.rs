@@ -1,0 +1,111 @@
+//! Writing cases. No file is ever replaced, and none appears in part.
+
+use std::fs::{self, Permissions};
+use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use super::{Corpus, Finding, Stored};
+use crate::format::Format;
+use crate::judge::{Error, Input, read_input, shown};
+use crate::program::cache_folder;
+
+/// How many digits of its input's hash name a case: the fewest that are not taken.
+const NAME_LENGTHS: [usize; 4] = [8, 16, 32, 64];
+
+impl Corpus {
+    /// Stores the finding unless it is there already, and sets its paths.
+    pub(super) fn keep(&self, finding: &mut Finding, format: Option<&Format>) -> Result<(), Error> {
+        let saved = self.save(finding, format);
+        let answer = answer_of(finding);
+        let has_this_answer = |path: &PathBuf| {
+            let stored = Stored::File(path.clone()).answer();
+            stored.is_ok_and(|stored| stored.as_ref().map(|stored| &stored.text[..]) == answer)
+        };
+        finding.replayable = finding.path.clone().filter(has_this_answer).or_else(|| {
+            // The same input has other answers in other problems.
+            let problem = blake3::hash(answer.unwrap_or_default()).to_hex();
+            write_finding(&cache_folder()?.join("findings").join(&problem[..8]), finding).ok()
+        });
+        saved
+    }
+
+    fn save(&self, finding: &mut Finding, format: Option<&Format>) -> Result<(), Error> {
+        let Some(folder) = &self.folder else { return Ok(()) };
+        // UTF-16 with spaces between cells is the longest way to write the same input.
+        let longest = 8 * finding.input.len() as u64 + 1024;
+        let is_same = |path: &PathBuf| {
+            let input = read_input(Some(path)).and_then(|bytes| Input::parse(format, &bytes, ""));
+            input.is_ok_and(|input| input.text() == finding.input)
+        };
+        let near = self.files()?.into_iter().filter(|(length, _)| *length <= longest);
+        finding.path = near.map(|(_, path)| path).find(is_same);
+        if finding.path.is_none() {
+            finding.path = Some(write_finding(folder, finding)?);
+            finding.newly_saved = true;
+        }
+        Ok(())
+    }
+}
+
+fn answer_of(finding: &Finding) -> Option<&[u8]> {
+    finding.expected.as_ref().map(|expected| &expected.text[..])
+}
+
+fn write_finding(folder: &Path, finding: &Finding) -> Result<PathBuf, Error> {
+    let hash = blake3::hash(&finding.input).to_hex();
+    for length in NAME_LENGTHS {
+        let path = folder.join(format!("{}.in", &hash[..length]));
+        let written = write_case(&path, &finding.input, answer_of(finding));
+        if written.map_err(|error| Error::file("write", &path, error))? {
+            return Ok(path);
+        }
+    }
+    Err(Error::Usage(format!("every name for this case is taken in {}", shown(folder))))
+}
+
+/// Whether the file is a finding as it was stored, which its name shows.
+pub(super) fn is_finding(path: &Path) -> bool {
+    let stem = path.file_stem().unwrap_or_default().as_encoded_bytes();
+    NAME_LENGTHS.contains(&stem.len())
+        && read_input(Some(path))
+            .is_ok_and(|input| blake3::hash(&input).to_hex().as_bytes().starts_with(stem))
+}
+
+/// Puts a text that is too long to show into the cache folder, where it is no stored case.
+pub fn keep_whole(text: &[u8]) -> Option<PathBuf> {
+    let path =
+        cache_folder()?.join("shown").join(format!("{}.txt", &blake3::hash(text).to_hex()[..16]));
+    write_new(&path, text).ok()?.then_some(path)
+}
+
+/// Writes a case whole or not at all. False if its name belongs to other content.
+pub fn write_case(path: &Path, input: &[u8], answer: Option<&[u8]>) -> io::Result<bool> {
+    let answer_path = path.with_extension("ans");
+    let holds_other =
+        |path: &Path, text: Option<&[u8]>| fs::read(path).is_ok_and(|held| Some(&held[..]) != text);
+    if holds_other(path, Some(input)) || holds_other(&answer_path, answer) {
+        return Ok(false);
+    }
+    // The answer goes first: a case exists once its input does.
+    answer
+        .map_or(Ok(true), |answer| write_new(&answer_path, answer))
+        .and_then(|written| Ok(written && write_new(path, input)?))
+}
+
+/// Creates the file atomically. False if it exists with other content.
+pub fn write_new(path: &Path, content: &[u8]) -> io::Result<bool> {
+    let folder =
+        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let mut file =
+        tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+    file.write_all(content)?;
+    match file.persist_noclobber(path) {
+        Ok(_) => Ok(true),
+        Err(error) if error.error.kind() == io::ErrorKind::AlreadyExists => {
+            Ok(fs::read(path).is_ok_and(|held| held == content))
+        }
+        Err(error) => Err(error.error),
+    }
+}

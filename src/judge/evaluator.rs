@@ -1,0 +1,223 @@
+//! Whether an output is right: by comparison with the expected one, or by a checker.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::Instant;
+
+use super::{Authority, Error, Expected, Input, Jury, Role};
+use crate::problem::Judging;
+use crate::program::{Checker, CompareMode, Comparison, Program, ProgramError, Start, Style};
+use crate::text::escape_line;
+
+/// Outputs that no real checker accepts on every input.
+const NONSENSE: [&[u8]; 2] = [b"", b"-918273645 junk ?\n"];
+/// A checker that has rejected nothing gets nonsense on this many inputs, and then on one in as many.
+const NONSENSE_INTERVAL: u64 = 16;
+
+pub enum Evaluator {
+    Compare(Comparison),
+    Checker { checker: Checker, record: CheckerRecord },
+}
+
+/// What shows whether a checker's acceptance means anything.
+#[derive(Default)]
+pub struct CheckerRecord {
+    accepted: AtomicU64,
+    has_rejected: AtomicBool,
+}
+
+/// Why an output is wrong.
+#[derive(Debug, Clone)]
+pub struct Rejection {
+    /// One escaped line.
+    pub reason: String,
+    /// The bytes of the expected and of the actual text at which they first differ.
+    pub offsets: Option<[usize; 2]>,
+    /// All that a checker said, where that is more than a line.
+    pub checker_message: Option<String>,
+}
+
+impl Evaluator {
+    pub(super) fn new(judging: &Judging, checker: Option<Program>) -> Result<Evaluator, Error> {
+        let mode = judging.compare.unwrap_or_default();
+        if mode == CompareMode::Exact && judging.tolerance.is_some() {
+            let message = "an exact comparison leaves no room for a tolerance; drop one of them";
+            return Err(Error::Usage(message.to_owned()));
+        }
+        Ok(match checker {
+            Some(program) => Evaluator::Checker {
+                checker: Checker::new(program, judging.style.unwrap_or_default()),
+                record: CheckerRecord::default(),
+            },
+            None => Evaluator::Compare(Comparison { mode, tolerance: judging.tolerance }),
+        })
+    }
+
+    /// Whether it looks at the expected answer at all; a checker need not.
+    pub fn compares(&self) -> bool {
+        matches!(self, Evaluator::Compare(_))
+    }
+
+    /// An error if it has accepted nonsense on every input that it was tried on.
+    pub fn check_strictness(&self) -> Result<(), Error> {
+        match self {
+            Evaluator::Checker { checker, record }
+                if record.accepted.load(Relaxed) > 0 && !record.has_rejected.load(Relaxed) =>
+            {
+                let status = if checker.style == Style::Kattis { 43 } else { 1 };
+                Err(Error::CannotJudge(format!(
+                    "nothing was really checked: the checker {} accepts an empty output and junk \
+                     on every input tried; it has to reject with exit status {status}, and a \
+                     score that it prints is not read",
+                    checker.program.name()
+                )))
+            }
+            Evaluator::Checker { .. } | Evaluator::Compare(_) => Ok(()),
+        }
+    }
+}
+
+impl Jury<'_> {
+    /// `None` if `output` is right.
+    pub fn evaluate(
+        &mut self,
+        input: &Input,
+        expected: &Expected,
+        output: &[u8],
+        start: Start,
+    ) -> Result<Option<Rejection>, Error> {
+        match &self.setup.evaluator {
+            Evaluator::Compare(comparison) => Ok(compare(comparison, expected, output)),
+            Evaluator::Checker { checker, record } => {
+                let Some(message) = self.check(checker, input, expected, output, start)? else {
+                    self.try_nonsense(checker, record, input, expected)?;
+                    return Ok(None);
+                };
+                record.has_rejected.store(true, Relaxed);
+                self.check_own_answer(checker, input, expected)?;
+                Ok(Some(rejection_by_checker(message.trim())))
+            }
+        }
+    }
+
+    fn check(
+        &mut self,
+        checker: &Checker,
+        input: &Input,
+        expected: &Expected,
+        output: &[u8],
+        start: Start,
+    ) -> Result<Option<String>, Error> {
+        let started = Instant::now();
+        let checked = or_cold(start, |start| {
+            checker.check(&mut self.runner, input.text(), output, &expected.text, start)
+        });
+        self.usage.record(Role::Checker, started);
+        checked.map_err(|error| Error::from(error).on_input(input.text()))
+    }
+
+    fn try_nonsense(
+        &mut self,
+        checker: &Checker,
+        record: &CheckerRecord,
+        input: &Input,
+        expected: &Expected,
+    ) -> Result<(), Error> {
+        if record.has_rejected.load(Relaxed) {
+            return Ok(());
+        }
+        let accepted = record.accepted.load(Relaxed);
+        if accepted < NONSENSE_INTERVAL || accepted.is_multiple_of(NONSENSE_INTERVAL) {
+            for nonsense in NONSENSE {
+                match self.check(checker, input, expected, nonsense, self.setup.start.get()) {
+                    Ok(None) => {}
+                    Err(error) if error.is_stop() => return Err(error),
+                    // A crash on nonsense is no acceptance either.
+                    Ok(Some(_)) | Err(_) => {
+                        record.has_rejected.store(true, Relaxed);
+                        break;
+                    }
+                }
+            }
+        }
+        record.accepted.fetch_add(1, Relaxed);
+        Ok(())
+    }
+
+    /// A checker that rejects the expected answer too is not believed, unless that is a stored one,
+    /// which may hold no more than a hint for the checker.
+    fn check_own_answer(
+        &mut self,
+        checker: &Checker,
+        input: &Input,
+        expected: &Expected,
+    ) -> Result<(), Error> {
+        let Some(message) = self.check(checker, input, expected, &expected.text, Start::Cold)?
+        else {
+            return Ok(());
+        };
+        let name = checker.program.name();
+        let as_kattis = Checker { style: Style::Kattis, ..checker.clone() };
+        let is_kattis = checker.style != Style::Kattis
+            && self.check(&as_kattis, input, expected, &expected.text, Start::Cold).is_ok();
+        let complaint = if is_kattis {
+            format!("the checker {name} works as a Kattis output validator; pass --style kattis")
+        } else if expected.by == Authority::Stored {
+            self.setup.warn(format!(
+                "the checker {name} rejects a stored answer as an output too; that is right only \
+                 if the answer files are hints for it"
+            ));
+            return Ok(());
+        } else {
+            let judge = self.setup.name_of(expected.by);
+            format!("the checker {name} rejects the answer of {judge}, so one of them is broken")
+        };
+        Err(Error::CannotJudge(format!("{complaint}\n{message}")).on_input(input.text()))
+    }
+}
+
+fn compare(comparison: &Comparison, expected: &Expected, output: &[u8]) -> Option<Rejection> {
+    if expected.as_saved.as_deref() == Some(output) {
+        return None;
+    }
+    let difference = comparison.difference(&expected.text, output)?;
+    let in_output = match comparison.mode {
+        CompareMode::Exact => difference.offset,
+        _ => {
+            let same_tokens = token_starts(&expected.text[..difference.offset]).count();
+            token_starts(output).nth(same_tokens).unwrap_or(output.len())
+        }
+    };
+    Some(Rejection {
+        reason: difference.message,
+        offsets: Some([difference.offset, in_output]),
+        checker_message: None,
+    })
+}
+
+fn token_starts(text: &[u8]) -> impl Iterator<Item = usize> {
+    let is_space = |at: usize| text[at].is_ascii_whitespace();
+    (0..text.len()).filter(move |at| !is_space(*at) && (*at == 0 || is_space(at - 1)))
+}
+
+fn rejection_by_checker(message: &str) -> Rejection {
+    let mut lines = message.lines();
+    // Python says what went wrong last.
+    let gist = if message.contains("Traceback") { lines.next_back() } else { lines.next() };
+    Rejection {
+        reason: format!("the checker says: {}", escape_line(gist.unwrap_or_default())),
+        offsets: None,
+        checker_message: lines.next().map(|_| message.to_owned()),
+    }
+}
+
+/// A checker or a validator is broken only if it is so from a plain start.
+pub(super) fn or_cold<T>(
+    start: Start,
+    mut run: impl FnMut(Start) -> Result<T, ProgramError>,
+) -> Result<T, ProgramError> {
+    match run(start) {
+        Err(ProgramError::Failed(_)) if start != Start::Cold => run(Start::Cold),
+        result => result,
+    }
+}

@@ -1,0 +1,39 @@
+//! Where an input came from, as reports name it.
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    Corpus,
+    Small,
+    Random,
+    Mutated,
+    Medium,
+    Steered,
+    Maximum,
+    Generator,
+}
+
+impl Phase {
+    pub const ALL: [Phase; 8] = [
+        Phase::Corpus,
+        Phase::Small,
+        Phase::Random,
+        Phase::Mutated,
+        Phase::Medium,
+        Phase::Steered,
+        Phase::Maximum,
+        Phase::Generator,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Phase::Corpus => "corpus",
+            Phase::Small => "small",
+            Phase::Random => "random",
+            Phase::Mutated => "mutated",
+            Phase::Medium => "medium",
+            Phase::Steered => "steered",
+            Phase::Maximum => "maximum",
+            Phase::Generator => "generator",
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! Putting a trial to the jury: its input is made, screened and answered, ready for any subject.
+
+use std::time::{Duration, Instant};
+
+use super::trial::{Tests, count_fresh};
+use super::turnstile::Place;
+use super::{Candidate, Observation, Trial, fingerprint};
+use crate::format::{Case, Format};
+use crate::judge::{Allowances, Answer, Error, Expected, Input, Jury};
+
+/// `trusted` is held to the reference on this many first files, and then on one in `CHECK_INTERVAL`.
+const FIRST_CHECKS: u64 = 200;
+const CHECK_INTERVAL: u64 = 8;
+
+#[derive(Default)]
+pub struct Prepared<'a> {
+    /// `None` if nothing is left to run.
+    pub input: Option<Input<'a>>,
+    pub expected: Option<Expected>,
+    /// For each of the input's tests, whether the run has not had it before.
+    pub fresh: Vec<bool>,
+    /// New tests that were left out, so that the others could be judged.
+    pub left_out: u64,
+    pub shape: Option<String>,
+    /// What was said against an invalid test.
+    pub objection: Option<String>,
+    /// How long the shared search was busy with other trials.
+    pub waited: Duration,
+    pub observation: Observation,
+}
+
+impl Trial {
+    /// With a `place` in a queue, the reference is asked through the jury at the end of that.
+    pub fn prepare<'a>(
+        self,
+        jury: &mut Jury<'a>,
+        place: Option<Place<Jury<'a>>>,
+    ) -> Result<Prepared<'a>, Error> {
+        let mut prepared = Prepared::default();
+        let input = match (self.candidate, jury.setup.format()) {
+            (Candidate::Tests(tests), Some(format)) => prepared.screen(jury, format, tests)?,
+            (Candidate::Tests(_), None) => None,
+            (Candidate::Seed(seed), Some(_)) => {
+                prepared.observation.tests = jury.generate(seed)?.cases;
+                None
+            }
+            (Candidate::Seed(seed), None) => {
+                prepared.fresh = vec![true];
+                Some(jury.generate(seed)?)
+            }
+        };
+        let Some(input) = input else { return Ok(prepared) };
+        let start = jury.setup.start.get();
+        let ask = |jury: &mut Jury| jury.ask_reference(&input, self.allowances.reference, start);
+        let answer = match place {
+            Some(place) if self.allowances.reference.is_some() => {
+                let queued = Instant::now();
+                place.in_turn(|shared| {
+                    prepared.waited = queued.elapsed();
+                    ask(shared)
+                })?
+            }
+            _ => ask(jury)?,
+        };
+        prepared.settle(jury, input, answer, self.allowances)?;
+        if let (Some(input), Some(expected)) = (&prepared.input, &prepared.expected)
+            && self.is_own
+            && (self.index < FIRST_CHECKS || self.index.is_multiple_of(CHECK_INTERVAL))
+        {
+            jury.check_trusted(input, expected)?;
+        }
+        Ok(prepared)
+    }
+}
+
+impl<'a> Prepared<'a> {
+    /// The input of the valid tests, if there are any.
+    fn screen(
+        &mut self,
+        jury: &mut Jury,
+        format: &'a Format,
+        tests: Tests,
+    ) -> Result<Option<Input<'a>>, Error> {
+        let fresh = count_fresh(&tests.fresh);
+        self.shape = tests.shape;
+        self.fresh = tests.fresh;
+        if tests.is_screened || !jury.setup.has_hidden_constraints() {
+            return Ok(Some(Input::new(format, tests.cases)));
+        }
+        let screening = jury.screen(format, &tests.cases)?;
+        self.objection = screening.objection;
+        let input = self.keep(format, tests.cases, screening.valid);
+        self.observation.rejected = fresh - count_fresh(&self.fresh);
+        Ok(input)
+    }
+
+    /// The input of the tests that are `kept`, if they make one.
+    fn keep(&mut self, format: &'a Format, cases: Vec<Case>, kept: Vec<bool>) -> Option<Input<'a>> {
+        let tests = cases.into_iter().zip(std::mem::take(&mut self.fresh)).zip(kept);
+        let (cases, fresh): (Vec<Case>, Vec<bool>) =
+            tests.filter(|(_, kept)| *kept).map(|(test, _)| test).unzip();
+        let cases = format.file_of(cases)?;
+        self.fresh = fresh;
+        self.fresh.resize(cases.len(), false);
+        Some(Input::new(format, cases))
+    }
+
+    /// Takes the reference's answer, or turns to `trusted`, or keeps the tests that were reached.
+    fn settle(
+        &mut self,
+        jury: &mut Jury<'a>,
+        input: Input<'a>,
+        answer: Answer,
+        allowances: Allowances,
+    ) -> Result<(), Error> {
+        self.observation.tests.clone_from(&input.cases);
+        self.observation.reference = answer.cost;
+        let mut partial = Vec::new();
+        self.expected = match answer.expected {
+            Ok(expected) => Some(expected),
+            Err(unanswered) => {
+                partial = unanswered.partial;
+                let answer =
+                    jury.ask_trusted(&input, allowances.trusted, jury.setup.start.get())?;
+                self.observation.trusted = answer.cost;
+                answer.expected.ok()
+            }
+        };
+        if let Some(expected) = &self.expected {
+            self.observation.answers = expected.answers().map(fingerprint).collect();
+        } else if let Some(format) = jury.setup.format() {
+            if allowances != Allowances::default() {
+                let is_missed = |test: &usize| partial.get(*test).is_none_or(Option::is_none);
+                self.observation.missed = (0..input.cases.len()).filter(is_missed).collect();
+            }
+            // One test over budget should not cost the others their comparison.
+            let reached = input.cases.iter().zip(&partial).filter(|(_, answer)| answer.is_some());
+            let reached: Vec<Case> = reached.map(|(case, _)| case.clone()).collect();
+            if !reached.is_empty() && format.allows(&reached) {
+                let fresh = count_fresh(&self.fresh);
+                let kept = partial.iter().map(Option::is_some).collect();
+                self.input = self.keep(format, input.cases, kept);
+                self.left_out = fresh - count_fresh(&self.fresh);
+                self.expected = Some(Expected::of_reference(partial.into_iter().flatten()));
+                return Ok(());
+            }
+        }
+        self.input = Some(input);
+        Ok(())
+    }
+}

@@ -1,0 +1,94 @@
+//! One strategy, with the account of what it has spent.
+
+use std::time::Duration;
+
+use crate::search::oracles::Terms;
+use crate::search::reach::Outlook;
+use crate::search::strategy::Strategy;
+
+/// After this many turns in a row with nothing new, a strategy no longer keeps a run going.
+const DRY_TURNS: u32 = 300;
+/// Each such turn puts the next off for longer, by this times the square of their number.
+const DRY_DELAY: Duration = Duration::from_micros(100);
+/// A file that takes longer makes the search slow to hear, and a failure slow to shrink.
+const LONGEST_FILE: Duration = Duration::from_millis(50);
+/// Files grow by at most this factor at once, since the next tests may be costlier.
+const FASTEST_GROWTH: usize = 8;
+/// While a strategy has had no trouble, one turn in this many may try a size that seems too costly.
+const GAMBLE_INTERVAL: u64 = 4;
+/// It may do so while at most one part in this many of its time has been wasted.
+const GAMBLING_PARTS: u32 = 16;
+
+pub(super) struct Lane<'a> {
+    pub strategy: Box<dyn Strategy + 'a>,
+    pub is_done: bool,
+    pub spent: Duration,
+    /// The part of that which went on inputs that were too costly for the oracle.
+    pub wasted: Duration,
+    /// And the part of that which went on inputs within or near the known sizes.
+    pub wasted_nearby: Duration,
+    /// Turns so far, and those in a row that gave nothing.
+    pub turns: u64,
+    pub dry_turns: u32,
+    pub has_given: bool,
+    /// Its trials that are out, and those of them that go beyond the known sizes.
+    pub out: usize,
+    pub exploring: usize,
+    pub tests_in_a_file: usize,
+}
+
+impl<'a> Lane<'a> {
+    pub fn new(strategy: Box<dyn Strategy + 'a>) -> Self {
+        Lane {
+            strategy,
+            is_done: false,
+            spent: Duration::ZERO,
+            wasted: Duration::ZERO,
+            wasted_nearby: Duration::ZERO,
+            turns: 0,
+            dry_turns: 0,
+            has_given: false,
+            out: 0,
+            exploring: 0,
+            tests_in_a_file: 1,
+        }
+    }
+
+    pub fn is_dry(&self) -> bool {
+        self.is_done || self.dry_turns >= DRY_TURNS
+    }
+
+    /// The lane for which this is least goes next. `ahead` is what it has to save up first.
+    pub fn due(&self, ahead: Duration) -> Duration {
+        let delay = DRY_DELAY.saturating_mul(self.dry_turns.saturating_pow(2));
+        (self.spent + ahead + delay) / self.strategy.share()
+    }
+
+    /// The less of its time has been wasted, the bolder it may be: near the known sizes while that
+    /// is at most one part in `parts`, and further out while it is less still.
+    pub fn terms(&self, spare: Duration, parts: u32) -> Terms {
+        let is_gambling_turn = self.turns.is_multiple_of(GAMBLE_INTERVAL);
+        let boldest = match () {
+            () if is_gambling_turn && self.can_afford_gambles() => Outlook::Beyond,
+            () if self.wasted * 2 * parts <= self.spent => Outlook::Far,
+            () if self.wasted_nearby * parts <= self.spent => Outlook::Near,
+            () => Outlook::Within,
+        };
+        Terms { spare, boldest }
+    }
+
+    pub fn can_afford_gambles(&self) -> bool {
+        self.wasted * GAMBLING_PARTS <= self.spent
+    }
+
+    /// Fits the next files to what one of `tests` took. No file takes less than `least`.
+    pub fn adapt(&mut self, tests: usize, time: Duration, least: Duration) {
+        let longest = LONGEST_FILE.max(3 * least);
+        if time > longest {
+            self.tests_in_a_file = self.tests_in_a_file.min(tests / 2).max(1);
+        } else {
+            let growth = (longest.div_duration_f64(2 * time) as usize).min(FASTEST_GROWTH);
+            self.tests_in_a_file = self.tests_in_a_file.max(growth * tests);
+        }
+    }
+}

@@ -1,0 +1,436 @@
+//! Shares a run among the strategies, by what their inputs turn out to cost.
+
+mod lane;
+mod prices;
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use self::lane::Lane;
+use self::prices::{FILE_COST, Prices, TURN_COST};
+use super::batch::{Turn, mark_unjudged};
+use super::oracles::{Terms, at_stake};
+use super::reach::{History, Outlook};
+use super::strategy::{Next, Strategy};
+use super::trial::count_fresh;
+use super::{Candidate, Observation, Pace, Phase, Plan, Seen, Shard, Step, Trial};
+use crate::format;
+use crate::judge::Allowances;
+use crate::program::interrupt;
+
+/// The smallest tests run before any other, since they need no shrinking: this many, if they
+/// take no longer than this.
+const HEAD_START_TESTS: u64 = 48;
+const HEAD_START_TIME: Duration = Duration::from_millis(200);
+/// A strategy of many quick runs is charged no more for one on which the subject proved slow, or
+/// one surprise would cost it the rest of the run. It keeps away from such inputs afterwards.
+const SLOW_SUBJECT_CHARGE: Duration = Duration::from_millis(100);
+/// Work that extends a search's table serves every strategy, so this much of it is charged to none.
+const TABLE_CREDIT: Duration = Duration::from_secs(12);
+/// The most trials that may be out where order matters. Fewer would idle threads behind a slow one.
+const LONGEST_LAG: u64 = 512;
+/// Each doubling of a table has to be heard before the next, and its one search sets the pace anyway.
+const TABLE_LAG: u64 = 8;
+/// All strategies hear the answers to this many first files, and later to one file in `STUDY_INTERVAL`.
+/// Every shard has to answer those, so with more of them shards would save less.
+const FIRST_STUDIED: u64 = 256;
+const STUDY_INTERVAL: u64 = 8;
+/// A run without a clock ends once this many files in a row have been invalid.
+const MOST_INVALID_FILES: u32 = 2000;
+
+/// What is remembered of a trial until it is heard.
+struct Ticket {
+    lane: usize,
+    /// What its lane has been charged so far.
+    charged: Duration,
+    at_stake: Duration,
+    bulk: u64,
+    tests: usize,
+    outlook: Outlook,
+    /// Whether it was allowed to cost more than the usual.
+    is_investment: bool,
+    /// Whether every shard knows its answer, so that strategies may build on it.
+    is_studied: bool,
+    observation: Option<Observation>,
+}
+
+pub struct Schedule<'a> {
+    plan: Plan<'a>,
+    lanes: Vec<Lane<'a>>,
+    seen: Seen,
+    /// What the subject has been quick and slow on.
+    subject: History,
+    tickets: BTreeMap<u64, Ticket>,
+    /// Trials given out, trials heard, and how many have to be heard before the next is given.
+    given: u64,
+    heard: u64,
+    due_to_hear: u64,
+    /// New tests given out, less those that proved invalid.
+    planned: u64,
+    invalid_in_a_row: u32,
+    prices: Prices,
+    /// What has been spent of [`TABLE_CREDIT`].
+    invested: Duration,
+    /// After a TLE, inputs stay under this many bytes.
+    ceiling: Option<usize>,
+    unbuilt: Vec<String>,
+}
+
+impl<'a> Schedule<'a> {
+    pub fn new(plan: Plan<'a>, strategies: Vec<Box<dyn Strategy + 'a>>) -> Self {
+        Schedule {
+            plan,
+            lanes: strategies.into_iter().map(Lane::new).collect(),
+            seen: Seen::default(),
+            subject: History::of_program(),
+            tickets: BTreeMap::new(),
+            given: 0,
+            heard: 0,
+            due_to_hear: 0,
+            planned: 0,
+            invalid_in_a_row: 0,
+            prices: Prices::default(),
+            invested: Duration::ZERO,
+            ceiling: None,
+            unbuilt: Vec::new(),
+        }
+    }
+
+    /// [`Step::Wait`] asks for the observation of a trial that is out.
+    pub fn next(&mut self) -> Step<Trial> {
+        let is_interrupted = || interrupt::requested().is_some();
+        loop {
+            if self.is_late() || is_interrupted() {
+                return Step::Done;
+            }
+            if !self.hear_what_is_due() {
+                return Step::Wait;
+            }
+            let Some(lane) = self.choose_lane() else {
+                if self.tickets.is_empty() {
+                    return Step::Done;
+                } else if self.plan.pace == Pace::Clock {
+                    return Step::Wait;
+                }
+                self.due_to_hear = self.heard + 1;
+                continue;
+            };
+            let trial = format::with_deadline(self.plan.deadline(), is_interrupted, || {
+                self.give_turn(lane)
+            });
+            if let Some(trial) = trial {
+                return Step::Job(trial);
+            }
+        }
+    }
+
+    /// Takes what came of the trial with this index.
+    pub fn observe(&mut self, index: u64, observation: Observation) {
+        if self.plan.pace == Pace::Clock {
+            if let Some(ticket) = self.tickets.remove(&index) {
+                self.hear(ticket, observation);
+            }
+        } else if let Some(ticket) = self.tickets.get_mut(&index) {
+            ticket.observation = Some(observation);
+        }
+    }
+
+    pub fn is_late(&self) -> bool {
+        self.plan.deadline().is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    pub fn has_given_all_cases(&self) -> bool {
+        self.cases_left() == 0
+    }
+
+    /// Whether every possible test has been given out.
+    pub fn has_tried_all(&self) -> bool {
+        self.ceiling.is_none() && self.lanes.iter().any(|lane| lane.strategy.has_tried_all())
+    }
+
+    /// After a TLE, the length in bytes that inputs have to stay under.
+    pub fn ceiling(&self) -> Option<usize> {
+        self.ceiling
+    }
+
+    pub fn unbuilt_shapes(&self) -> &[String] {
+        &self.unbuilt
+    }
+
+    fn cases_left(&self) -> u64 {
+        self.plan.cases.map_or(u64::MAX, |cases| cases.saturating_sub(self.planned))
+    }
+
+    fn is_past_halfway(&self) -> bool {
+        match (&self.plan.period, self.plan.pace) {
+            (Some(period), Pace::Clock) => {
+                period.start.elapsed() >= (period.end - period.start) / 2
+            }
+            _ => self.planned >= self.cases_left(),
+        }
+    }
+
+    /// False if an observation that is due has not come yet.
+    fn hear_what_is_due(&mut self) -> bool {
+        let lag = match self.plan.pace {
+            Pace::Clock => return true,
+            Pace::Estimate if self.plan.builds_a_table => (self.given / 4).clamp(2, TABLE_LAG),
+            Pace::Estimate => (self.given / 4).clamp(2, LONGEST_LAG),
+            Pace::Turns => 0,
+        };
+        while self.heard < self.due_to_hear.max(self.given.saturating_sub(lag)) {
+            let Some(mut oldest) = self.tickets.first_entry() else { break };
+            let Some(observation) = oldest.get_mut().observation.take() else { return false };
+            let ticket = oldest.remove();
+            self.hear(ticket, observation);
+        }
+        true
+    }
+
+    fn choose_lane(&self) -> Option<usize> {
+        let gives_up = self.plan.pace != Pace::Clock && self.invalid_in_a_row >= MOST_INVALID_FILES;
+        if self.cases_left() == 0 || gives_up || self.lanes.iter().all(Lane::is_dry) {
+            return None;
+        }
+        let head_start = self.lanes.iter().position(|lane| self.has_head_start(lane));
+        let is_past_halfway = self.is_past_halfway();
+        let ready = self.lanes.iter().enumerate().filter(|(index, lane)| {
+            head_start.is_none_or(|only| only == *index) && !lane.is_done && !self.is_busy(lane)
+        });
+        let (index, lane) = ready.min_by_key(|(_, lane)| {
+            // However costly its inputs look, a strategy gets one turn.
+            let is_owed_a_turn = is_past_halfway && !lane.has_given;
+            let ahead = self.prices.of_bulk(&self.plan, lane.strategy.usual_bulk()) / 2;
+            let waits = self.plan.pace != Pace::Turns && !is_owed_a_turn;
+            lane.due(if waits { ahead } else { Duration::ZERO })
+        })?;
+        // A strategy that has run dry is no reason not to wait for a busy one.
+        let waits_for_another = lane.is_dry() && self.lanes.iter().any(|lane| self.is_busy(lane));
+        (!waits_for_another).then_some(index)
+    }
+
+    fn has_head_start(&self, lane: &Lane) -> bool {
+        let tests = HEAD_START_TESTS.min(self.plan.cases.unwrap_or(u64::MAX).div_ceil(3));
+        let is_early = self.planned < tests && lane.spent < HEAD_START_TIME;
+        lane.strategy.phase() == Phase::Small && !lane.is_dry() && (is_early || self.heard == 0)
+    }
+
+    /// Whether so many of its trials are out that one more could be a costly mistake.
+    fn is_busy(&self, lane: &Lane) -> bool {
+        if lane.exploring as u64 >= 2 + self.heard / 8 {
+            return true;
+        }
+        // The largest inputs leave half of the threads to the others, while there are others.
+        let is_largest = |lane: &Lane| lane.strategy.phase() == Phase::Maximum;
+        self.plan.pace == Pace::Clock
+            && is_largest(lane)
+            && lane.out >= self.plan.jobs.div_ceil(2)
+            && self.lanes.iter().any(|other| !is_largest(other) && !other.is_dry())
+    }
+
+    fn terms(&self, lane: &Lane) -> Terms {
+        // An oracle may waste one part in this many of a strategy's time.
+        let (spare, parts) = if self.plan.oracles.has_both() {
+            (Duration::ZERO, 8)
+        } else if !lane.strategy.is_ambitious() || self.plan.pace == Pace::Turns {
+            (Duration::ZERO, 3)
+        } else if self.plan.builds_a_table {
+            let spent: Duration = self.lanes.iter().map(|lane| lane.spent).sum();
+            let terms = lane.terms((spent / 2 + self.invested).min(TABLE_CREDIT / 4), 2);
+            // A table grows surely step by step, and a leap that fails leaves nothing of its work.
+            return Terms { boldest: terms.boldest.min(Outlook::Near), ..terms };
+        } else {
+            (lane.spent / 4, 2)
+        };
+        lane.terms(spare, parts)
+    }
+
+    /// `None` if the strategy had nothing, or nothing that this shard has to see to.
+    fn give_turn(&mut self, index: usize) -> Option<Trial> {
+        let (started, terms) = (Instant::now(), self.terms(&self.lanes[index]));
+        let left = usize::try_from(self.cases_left()).unwrap_or(usize::MAX);
+        let all_tried = self.has_tried_all();
+        let lane = &mut self.lanes[index];
+        let minds_subject = !lane.strategy.is_ambitious() && self.subject.has_been_costly();
+        let mut turn = Turn {
+            seen: &mut self.seen,
+            oracles: &self.plan.oracles,
+            terms,
+            subject: minds_subject.then_some(&self.subject),
+            can_afford_gambles: lane.can_afford_gambles(),
+            is_wary: !lane.wasted.is_zero(),
+            tests: match self.plan.pace {
+                Pace::Turns => self.plan.tests_in_a_file,
+                // Files grow with the run, so that a short one is not a single file.
+                _ => lane.tests_in_a_file.min(self.planned as usize / 4).clamp(1, left),
+            }
+            .min(self.plan.tests_in_a_file),
+            most_tests: self.plan.cases.map_or(left, |cases| (cases as usize / 8).clamp(1, left)),
+            all_tried,
+            unbuilt: &mut self.unbuilt,
+        };
+        let next = lane.strategy.next(&mut turn);
+        lane.turns += 1;
+        lane.spent += if self.plan.pace == Pace::Clock { started.elapsed() } else { TURN_COST };
+        match next {
+            Next::Input(candidate) if self.is_under_ceiling(&candidate) => {
+                return self.issue(index, candidate, terms);
+            }
+            Next::Input(_) | Next::Retry => self.lanes[index].dry_turns += 1,
+            Next::Done => self.lanes[index].is_done = true,
+        }
+        None
+    }
+
+    fn is_under_ceiling(&self, candidate: &Candidate) -> bool {
+        match (self.ceiling, self.plan.format, candidate) {
+            (Some(ceiling), Some(format), Candidate::Tests(tests)) => {
+                format.render(&tests.cases).len() < ceiling
+            }
+            _ => true,
+        }
+    }
+
+    fn issue(&mut self, lane: usize, candidate: Candidate, mut terms: Terms) -> Option<Trial> {
+        let index = self.given;
+        let phase = self.lanes[lane].strategy.phase();
+        let mut ticket = Ticket {
+            lane,
+            charged: FILE_COST,
+            at_stake: Duration::ZERO,
+            bulk: 0,
+            tests: 0,
+            outlook: Outlook::Within,
+            is_investment: false,
+            is_studied: self.plan.format.is_some(),
+            observation: None,
+        };
+        let mut allowances = Allowances::FULL;
+        match &candidate {
+            Candidate::Tests(tests) => {
+                if tests.outlook > Outlook::Near {
+                    terms.spare = Duration::ZERO;
+                }
+                ticket.is_investment = !terms.spare.is_zero();
+                ticket.bulk = tests.bulk();
+                ticket.tests = tests.cases.len();
+                ticket.charged = self.prices.estimate(&self.plan, tests, ticket.bulk);
+                ticket.at_stake = at_stake(tests, terms.spare);
+                ticket.outlook = tests.outlook;
+                ticket.is_studied = self.plan.pace == Pace::Clock
+                    || self.plan.every_input_matters
+                    || tests.outlook != Outlook::Within
+                    || phase == Phase::Steered
+                    || index < FIRST_STUDIED
+                    || index.is_multiple_of(STUDY_INTERVAL);
+                allowances = self.plan.oracles.allowances(tests, terms, self.longest_wait());
+                self.planned += count_fresh(&tests.fresh);
+                self.lanes[lane].dry_turns = 0;
+            }
+            Candidate::Seed(_) => self.planned += u64::from(self.plan.format.is_none()),
+        }
+        let lane = &mut self.lanes[lane];
+        lane.has_given = true;
+        lane.spent += ticket.charged;
+        lane.out += 1;
+        lane.exploring += usize::from(ticket.outlook != Outlook::Within);
+
+        let is_own = self.plan.shard.has(index);
+        let is_needed = is_own || ticket.is_studied;
+        if !is_needed {
+            ticket.observation = Some(Observation::default());
+        }
+        self.tickets.insert(index, ticket);
+        self.given += 1;
+        is_needed.then_some(Trial { index, phase, candidate, allowances, is_own })
+    }
+
+    /// An answer that takes over half of the time that is left leaves none for the subject.
+    fn longest_wait(&self) -> Duration {
+        match (self.plan.pace, self.plan.deadline()) {
+            (Pace::Clock, Some(deadline)) => deadline.saturating_duration_since(Instant::now()) / 2,
+            _ => Duration::MAX,
+        }
+    }
+
+    fn hear(&mut self, ticket: Ticket, mut observation: Observation) {
+        self.heard += 1;
+        if let Some(bytes) = observation.too_slow_at {
+            self.lower_ceiling(bytes);
+        }
+        if !ticket.is_studied && self.plan.shard != Shard::WHOLE {
+            // The other shards do not know this, and all have to go on alike.
+            observation = Observation::default();
+        }
+        self.planned -= observation.rejected;
+        let is_invalid = observation.rejected > 0 && observation.tests.is_empty();
+        self.invalid_in_a_row = if is_invalid { self.invalid_in_a_row + 1 } else { 0 };
+
+        for test in &observation.missed {
+            mark_unjudged(&mut self.seen, &observation.tests[*test]);
+        }
+        self.learn_costs(&ticket, &observation);
+        if ticket.is_studied && ticket.tests == 0 {
+            self.lanes[ticket.lane].strategy.observe_generated(&observation);
+        } else if ticket.is_studied {
+            self.lanes.iter_mut().for_each(|lane| lane.strategy.observe(&observation));
+        }
+    }
+
+    /// Tells the reaches what the trial cost, and settles its lane's account.
+    fn learn_costs(&mut self, ticket: &Ticket, observation: &Observation) {
+        let uses_clock = self.plan.pace == Pace::Clock;
+        let (mut was_oracle_slow, mut was_subject_slow) = (false, false);
+        if let Some(format) = self.plan.format {
+            was_oracle_slow = self.plan.oracles.learn(format, observation, uses_clock);
+            if let Some(cost) = observation.subject {
+                let was_costly = self.subject.learn(format, &observation.tests, cost, uses_clock);
+                was_subject_slow = was_costly && cost.time > SLOW_SUBJECT_CHARGE;
+            }
+        }
+        let mut time = match observation.time {
+            Some(time) if uses_clock => {
+                if observation.subject.is_some() {
+                    self.prices.record(ticket.bulk, time, was_oracle_slow);
+                }
+                time
+            }
+            _ => ticket.charged + prices::counted(&self.plan, observation, ticket.at_stake),
+        };
+        let lane = &mut self.lanes[ticket.lane];
+        let was_surprised = was_subject_slow && !lane.strategy.is_ambitious();
+        let has_paid_off =
+            ticket.is_investment && observation.reference.is_some_and(|it| it.finished);
+        lane.out -= 1;
+        lane.exploring -= usize::from(ticket.outlook != Outlook::Within);
+        lane.spent -= ticket.charged;
+        if has_paid_off && self.plan.builds_a_table && self.invested < TABLE_CREDIT {
+            let work = observation.reference.map_or(Duration::ZERO, |cost| cost.time);
+            self.invested += work;
+            time = time.saturating_sub(work).max(ticket.charged);
+        }
+        let is_forgiven = was_surprised && lane.strategy.phase() != Phase::Small;
+        lane.spent += match is_forgiven {
+            true => time.min(self.prices.least() + SLOW_SUBJECT_CHARGE),
+            false => time,
+        };
+        if was_surprised || was_oracle_slow && !has_paid_off {
+            lane.wasted += time;
+            if ticket.outlook <= Outlook::Near {
+                lane.wasted_nearby += time;
+            }
+        }
+        lane.adapt(ticket.tests, time, self.prices.least());
+    }
+
+    /// Keeps all later inputs shorter than one on which the subject was too slow.
+    pub fn lower_ceiling(&mut self, bytes: usize) {
+        self.ceiling = Some(self.ceiling.map_or(bytes, |ceiling| ceiling.min(bytes)));
+        for lane in &mut self.lanes {
+            lane.is_done |= lane.strategy.phase() == Phase::Maximum;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,72 @@
+//! What the user's own generator prints.
+
+use std::collections::VecDeque;
+
+use super::{Next, Strategy};
+use crate::format::{Case, Choices, Format, Seeded};
+use crate::search::batch::Turn;
+use crate::search::trial::Tests;
+use crate::search::{Candidate, Observation, Phase};
+
+/// Below 2^31, since generators call `atoi`, and different for each index of a run.
+pub fn generator_seed(seed: u64, index: u64) -> u32 {
+    const SEEDS: u64 = (1 << 31) - 1;
+    let first = Seeded::new(seed, Phase::Generator as u64, 0).up_to(SEEDS);
+    ((first + index % SEEDS) % SEEDS + 1) as u32
+}
+
+pub struct Generator<'a> {
+    format: Option<&'a Format>,
+    seed: u64,
+    seeds_given: u64,
+    most_seeds: u64,
+    /// Inputs that have come back, and wait to be judged.
+    printed: VecDeque<Vec<Case>>,
+}
+
+impl<'a> Generator<'a> {
+    pub fn new(format: Option<&'a Format>, seed: u64) -> Self {
+        Generator { format, seed, seeds_given: 0, most_seeds: u64::MAX, printed: VecDeque::new() }
+    }
+
+    pub fn with_most_seeds(self, most_seeds: u64) -> Self {
+        Generator { most_seeds, ..self }
+    }
+}
+
+impl Strategy for Generator<'_> {
+    fn phase(&self) -> Phase {
+        Phase::Generator
+    }
+
+    fn share(&self) -> u32 {
+        50
+    }
+
+    fn is_ambitious(&self) -> bool {
+        true
+    }
+
+    fn next(&mut self, turn: &mut Turn) -> Next {
+        if turn.all_tried {
+            return Next::Done;
+        }
+        if let Some((format, cases)) = self.format.zip(self.printed.pop_front()) {
+            // `--where` may rule it out.
+            let tests = if format.allows(&cases) { turn.whole(format, cases, false) } else { None };
+            return match tests {
+                Some(tests) => Next::Input(Candidate::Tests(Tests { is_screened: true, ..tests })),
+                None => Next::Retry,
+            };
+        }
+        if self.seeds_given == self.most_seeds {
+            return Next::Done;
+        }
+        self.seeds_given += 1;
+        Next::Input(Candidate::Seed(generator_seed(self.seed, self.seeds_given - 1)))
+    }
+
+    fn observe_generated(&mut self, observation: &Observation) {
+        self.printed.push_back(observation.tests.clone());
+    }
+}

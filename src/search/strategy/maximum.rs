@@ -1,0 +1,153 @@
+//! Inputs at the bounds: the named shapes, and then random ones.
+
+use std::collections::VecDeque;
+
+use super::{Dice, Next, Strategy};
+use crate::format::{self, Aim, Case, Choices, Format, Scale, Shape};
+use crate::problem::builtin::HardCase;
+use crate::search::batch::{Judged, Turn};
+use crate::search::trial::Tests;
+use crate::search::{Candidate, Phase};
+
+/// Going round the named shapes ends after this many rounds with nothing new.
+const ROUNDS_IN_VAIN: usize = 3;
+
+#[derive(Clone)]
+enum Named {
+    /// A built-in knows it to be hard.
+    Own(&'static HardCase),
+    OfFormat(Shape),
+}
+
+impl Named {
+    fn name(&self) -> &str {
+        match self {
+            Named::Own(own) => own.name,
+            Named::OfFormat(shape) => &shape.name,
+        }
+    }
+}
+
+/// What follows the named shapes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Then {
+    Random,
+    Again,
+    Stop,
+}
+
+pub struct Maximum<'a> {
+    format: &'a Format,
+    dice: Dice,
+    shapes: VecDeque<Named>,
+    then: Then,
+    bulk: u64,
+    /// Named shapes in a row that gave nothing new.
+    repeats: usize,
+}
+
+impl<'a> Maximum<'a> {
+    pub fn new(format: &'a Format, own: &'static [HardCase], seed: u64) -> Self {
+        let of_format = format.shapes().into_iter().map(Named::OfFormat);
+        Maximum {
+            format,
+            dice: Dice::new(seed, Phase::Maximum),
+            shapes: own.iter().map(Named::Own).chain(of_format).collect(),
+            then: Then::Random,
+            bulk: format.greatest_bulk(),
+            repeats: 0,
+        }
+    }
+
+    /// Each named shape once, and nothing more.
+    pub fn once(self) -> Self {
+        Maximum { then: Then::Stop, ..self }
+    }
+
+    /// The named shapes round and round, from the one with this name.
+    pub fn round_from(mut self, name: &str) -> Self {
+        let first = self.names().position(|known| known == name);
+        self.shapes.rotate_left(first.unwrap_or(0));
+        Maximum { then: Then::Again, ..self }
+    }
+
+    /// One named shape, again and again.
+    pub fn only(mut self, name: &str) -> Self {
+        self.shapes.retain(|shape| shape.name() == name);
+        Maximum { then: Then::Again, ..self }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.shapes.iter().map(Named::name)
+    }
+
+    fn build(
+        &self,
+        shape: &Named,
+        turn: &mut Turn,
+        choices: &mut dyn Choices,
+    ) -> Option<Vec<Case>> {
+        match shape {
+            Named::Own(own) => {
+                // `--where` may rule it out, which is what the user asked for.
+                let cases = vec![(own.build)(&mut || choices.up_to(u64::MAX))];
+                self.format.allows(&cases).then_some(cases)
+            }
+            Named::OfFormat(shape) => {
+                let cases = self.format.build(shape, turn.most_tests, choices);
+                if cases.is_none() && !format::is_late() && !turn.unbuilt.contains(&shape.name) {
+                    turn.unbuilt.push(shape.name.clone());
+                }
+                cases
+            }
+        }
+    }
+}
+
+impl Strategy for Maximum<'_> {
+    fn phase(&self) -> Phase {
+        Phase::Maximum
+    }
+
+    fn share(&self) -> u32 {
+        15
+    }
+
+    fn is_ambitious(&self) -> bool {
+        true
+    }
+
+    fn usual_bulk(&self) -> u64 {
+        self.bulk
+    }
+
+    fn next(&mut self, turn: &mut Turn) -> Next {
+        let choices: &mut dyn Choices = &mut self.dice.roll();
+        let Some(shape) = self.shapes.pop_front() else {
+            if self.then != Then::Random || turn.all_tried {
+                return Next::Done;
+            }
+            let mut batch = turn.batch(self.format, Judged::IfPossible);
+            batch.vary_length(choices);
+            batch.fill(|batch| {
+                batch.draw(&Aim::random(self.format, Scale::Large, choices), choices)
+            });
+            return batch.finish();
+        };
+        self.repeats += 1;
+        if self.then == Then::Again && self.repeats <= ROUNDS_IN_VAIN * (self.shapes.len() + 1) {
+            self.shapes.push_back(shape.clone());
+        }
+        let Some(cases) = self.build(&shape, turn, choices) else { return Next::Retry };
+        // Many tests together are a new input, even if the run has had each of them.
+        let even_if_old = cases.len() > 1 && turn.is_new_file(&cases);
+        match turn.whole(self.format, cases, even_if_old) {
+            Some(tests) => {
+                self.repeats = 0;
+                let shape = Some(shape.name().to_owned());
+                Next::Input(Candidate::Tests(Tests { shape, ..tests }))
+            }
+            None => Next::Retry,
+        }
+    }
+}

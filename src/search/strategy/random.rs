@@ -1,0 +1,49 @@
+//! Random tests that the oracle can afford. Most are tiny, and dense in coincidences.
+
+use super::{Dice, Next, Strategy};
+use crate::format::{Aim, Choices, Format, Scale};
+use crate::search::Phase;
+use crate::search::batch::{Judged, Turn};
+
+/// Once every test has been tried, this many more files put them in other orders, since a
+/// solution may carry something over from one test to the next.
+const REORDERINGS: u32 = 64;
+
+pub struct Random<'a> {
+    format: &'a Format,
+    dice: Dice,
+    reorderings: u32,
+}
+
+impl<'a> Random<'a> {
+    pub fn new(format: &'a Format, seed: u64) -> Self {
+        Random { format, dice: Dice::new(seed, Phase::Random), reorderings: 0 }
+    }
+}
+
+impl Strategy for Random<'_> {
+    fn phase(&self) -> Phase {
+        Phase::Random
+    }
+
+    fn share(&self) -> u32 {
+        35
+    }
+
+    fn next(&mut self, turn: &mut Turn) -> Next {
+        let reorders = turn.all_tried;
+        if reorders && (self.format.most_tests() == 1 || self.reorderings == REORDERINGS) {
+            return Next::Done;
+        }
+        self.reorderings += u32::from(reorders);
+        let choices: &mut dyn Choices = &mut self.dice.roll();
+        let mut batch = turn.batch(self.format, Judged::ByFirstOracle);
+        batch.repeats = reorders;
+        batch.vary_length(choices);
+        batch.fill(|batch| {
+            let scale = if choices.one_in(4) { Scale::Small } else { Scale::Tiny };
+            batch.draw(&Aim::random(self.format, scale, choices), choices)
+        });
+        batch.finish()
+    }
+}

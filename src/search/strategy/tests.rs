@@ -1,0 +1,149 @@
+//! Each strategy by itself. No process starts.
+
+use super::*;
+use crate::format::{Case, Format, Value};
+use crate::search::{Oracles, Plan, Schedule, Step};
+
+fn format(input: &str, constraints: &[&str]) -> Format {
+    Format::new(input, constraints).unwrap().0
+}
+
+fn list() -> Format {
+    format("n\na[n]", &["1 <= n <= 10^5", "1 <= a <= 10^9"])
+}
+
+fn numbers(case: &Case) -> &[i64] {
+    match &case.values[1] {
+        Value::List(numbers) => numbers,
+        other => panic!("{other:?}"),
+    }
+}
+
+/// Up to `count` trials of the strategies, each with its phase. All hear the `answer`s.
+fn take<'a>(
+    format: &'a Format,
+    strategies: Vec<Box<dyn Strategy + 'a>>,
+    count: usize,
+    answer: fn(&Case) -> u64,
+) -> Vec<(Phase, Case)> {
+    let mut schedule = Schedule::new(Plan::in_turns(format, Oracles::NONE), strategies);
+    let mut given = Vec::new();
+    while given.len() < count
+        && let Step::Job(trial) = schedule.next()
+        && let Candidate::Tests(tests) = trial.candidate
+    {
+        assert!(format.allows(&tests.cases));
+        given.push((trial.phase, tests.cases[0].clone()));
+        let answers = tests.cases.iter().map(answer).collect();
+        let observation = Observation { tests: tests.cases, answers, ..Observation::default() };
+        schedule.observe(trial.index, observation);
+    }
+    given
+}
+
+fn alone<'a>(format: &'a Format, strategy: impl Strategy + 'a, count: usize) -> Vec<Case> {
+    take(format, vec![Box::new(strategy)], count, |_| 0).into_iter().map(|(_, case)| case).collect()
+}
+
+fn share(cases: &[Case], holds: impl Fn(&Case) -> bool) -> f64 {
+    cases.iter().filter(|case| holds(case)).count() as f64 / cases.len() as f64
+}
+
+#[test]
+fn small_gives_every_test_in_order_and_ends() {
+    let format = format("n", &["3 <= n <= 7"]);
+    let given = alone(&format, Small::new(&format), 99);
+    assert_eq!(given.iter().map(|case| case.values[0].int()).collect::<Vec<_>>(), [3, 4, 5, 6, 7]);
+}
+
+#[test]
+fn random_tests_are_mostly_tiny_with_close_values_from_anywhere_in_their_range() {
+    let format = list();
+    let given = alone(&format, Random::new(&format, 1), 1000);
+    let is_narrow = |case: &Case| {
+        numbers(case).iter().max().unwrap() - numbers(case).iter().min().unwrap() < 10
+    };
+    assert!(share(&given, |case| (3..=8).contains(&numbers(case).len())) > 0.6);
+    assert!(share(&given, is_narrow) > 0.45);
+    let is_high = |case: &Case| numbers(case).len() > 2 && numbers(case)[0] > 1000;
+    assert!(share(&given, |case| is_narrow(case) && is_high(case)) > 0.1);
+}
+
+#[test]
+fn random_strings_share_a_few_letters_from_anywhere_in_the_alphabet() {
+    let format = format("s = string(1..100, \"a-z\")\nt = string(1..100, \"a-z\")", &[]);
+    let given = alone(&format, Random::new(&format, 1), 1000);
+    let letters = |case: &Case| {
+        let mut letters = format.render(std::slice::from_ref(case)).replace('\n', "").into_bytes();
+        letters.sort_unstable();
+        letters.dedup();
+        letters
+    };
+    assert!(share(&given, |case| letters(case).len() <= 3) > 0.45);
+    assert!(share(&given, |case| letters(case).len() <= 3 && letters(case)[0] > b'f') > 0.1);
+}
+
+#[test]
+fn medium_starts_with_a_few_large_values_and_grows() {
+    let format = list();
+    let given = alone(&format, Medium::new(&format, 1), 300);
+    assert!(given[..2].iter().all(|case| numbers(case).len() <= 16));
+    assert!(given[..8].iter().any(|case| numbers(case).iter().any(|number| *number > 1 << 20)));
+    assert!(given.iter().any(|case| numbers(case).len() > 1000));
+}
+
+#[test]
+fn mutants_of_a_sample_keep_much_of_it() {
+    let format = list();
+    let sample = format.read(b"4 271828 314159 161803 141421").unwrap();
+    let given = alone(&format, Mutated::new(&format, sample, 1), 200);
+    assert_eq!(given.len(), 200);
+    assert!(share(&given, |case| numbers(case).contains(&314_159)) > 0.3);
+    assert!(given.iter().any(|case| numbers(case).len() > 4));
+    assert!(given.iter().any(|case| numbers(case).len() < 4));
+}
+
+#[test]
+fn steering_makes_a_rare_answer_common() {
+    let format = list();
+    let is_lost = |case: &Case| numbers(case).iter().fold(0, |xor, pile| xor ^ pile) == 0;
+    let strategies: Vec<Box<dyn Strategy>> =
+        vec![Box::new(Random::new(&format, 1)), Box::new(Steered::new(&format, 1))];
+    let given = take(&format, strategies, 2000, |case| {
+        u64::from(numbers(case).iter().fold(0, |xor, pile| xor ^ pile) == 0)
+    });
+    let of = |phase| -> Vec<Case> {
+        given.iter().filter(|(own, _)| *own == phase).map(|(_, case)| case.clone()).collect()
+    };
+    assert!(share(&of(Phase::Steered), is_lost) > 2.0 * share(&of(Phase::Random), is_lost));
+}
+
+#[test]
+fn maximum_gives_each_named_shape_at_the_bound() {
+    let format = format("n\na[n]", &["1 <= n <= 300", "1 <= a <= 10^9"]);
+    let shapes = Maximum::new(&format, &[], 1).once();
+    let count = shapes.names().count();
+    let given = alone(&format, shapes, 99);
+    assert!(count > 5 && given.len() == count);
+    assert!(given.iter().all(|case| numbers(case).len() == 300));
+}
+
+#[test]
+fn what_the_generator_printed_is_offered_once_however_often_it_is_printed() {
+    let format = list();
+    let generator = Generator::new(Some(&format), 1).with_most_seeds(5);
+    let mut schedule =
+        Schedule::new(Plan::in_turns(&format, Oracles::NONE), vec![Box::new(generator)]);
+    let (printed, mut seeds, mut offered) =
+        (format.read(b"2 7 7").unwrap(), Vec::new(), Vec::new());
+    while let Step::Job(trial) = schedule.next() {
+        match trial.candidate {
+            Candidate::Seed(seed) => seeds.push(seed),
+            Candidate::Tests(tests) => offered.push(tests.cases),
+        }
+        schedule
+            .observe(trial.index, Observation { tests: printed.clone(), ..Observation::default() });
+    }
+    seeds.dedup();
+    assert_eq!((seeds.len(), offered), (5, vec![printed]));
+}

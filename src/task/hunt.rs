@@ -1,0 +1,192 @@
+//! The search of `stress` at work: trials go out to the threads, and their results come in.
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use super::StoppedBy;
+use crate::finding::{Progress, Suspect};
+use crate::judge::{Cost, Error, Judge, Jury};
+use crate::program::Verdict;
+use crate::search::{
+    Candidate, Dispatcher, Observation, Schedule, Seen, Step, Tally, Trial, Turnstile, fingerprint,
+};
+
+/// A TLE is kept while the search goes on for a wrong answer, until there have been this many more.
+const FURTHER_TLES: u32 = 3;
+
+/// What the stored cases and the search have come to so far.
+#[derive(Default)]
+pub(super) struct Catch<'a> {
+    pub tally: Tally,
+    pub suspect: Option<Suspect<'a>>,
+    tles: u32,
+    /// What ended the search, if not the schedule, and when.
+    pub end: Option<(Result<StoppedBy, Error>, Instant)>,
+    /// How many inputs the generator printed, and how many of those were different.
+    pub generated: u64,
+    pub distinct: u64,
+    generated_inputs: Seen,
+    /// What was said against the first invalid test.
+    pub objection: Option<String>,
+    pub rejected_shapes: Vec<String>,
+}
+
+/// What one thread made of one trial or stored case.
+#[derive(Default)]
+pub(super) struct Tried<'a> {
+    pub tally: Tally,
+    pub suspect: Option<Suspect<'a>>,
+    pub observation: Observation,
+    /// A fingerprint of what the generator printed.
+    pub generated: Option<u64>,
+    pub objection: Option<String>,
+    pub rejected_shape: Option<String>,
+    /// The part of its time that other trials caused.
+    pub waited: Duration,
+}
+
+impl<'a> Catch<'a> {
+    pub fn add(&mut self, tried: Result<Tried<'a>, Error>) -> ControlFlow<()> {
+        let tried = match tried {
+            Ok(tried) => tried,
+            // An input that was cut short must not hide a finding that another thread has made.
+            Err(error) if error.is_stop() => return ControlFlow::Continue(()),
+            Err(error) => return self.stop(Err(error)),
+        };
+        self.tally.add(&tried.tally);
+        if let Some(input) = tried.generated {
+            self.generated += 1;
+            self.distinct += u64::from(self.generated_inputs.insert(input));
+        }
+        self.objection = self.objection.take().or(tried.objection);
+        self.rejected_shapes.extend(tried.rejected_shape);
+        let Some(suspect) = tried.suspect else { return ControlFlow::Continue(()) };
+        if suspect.failure.verdict != Verdict::TLE {
+            self.suspect = Some(suspect);
+            return self.stop(Ok(StoppedBy::Finding));
+        }
+        if self.too_slow_at().is_none_or(|bytes| suspect.input.text().len() < bytes) {
+            self.suspect = Some(suspect);
+        }
+        self.tles += 1;
+        match self.tles > FURTHER_TLES {
+            true => self.stop(Ok(StoppedBy::Finding)),
+            false => ControlFlow::Continue(()),
+        }
+    }
+
+    /// The length in bytes of the TLE that is being kept.
+    pub fn too_slow_at(&self) -> Option<usize> {
+        self.suspect.as_ref().map(|suspect| suspect.input.text().len())
+    }
+
+    fn stop(&mut self, why: Result<StoppedBy, Error>) -> ControlFlow<()> {
+        self.end = Some((why, Instant::now()));
+        ControlFlow::Break(())
+    }
+}
+
+pub(super) struct Hunt<'h, 'a> {
+    pub schedule: Schedule<'a>,
+    pub catch: &'h mut Catch<'a>,
+    pub progress: &'h (dyn Fn(Progress) + Sync),
+}
+
+pub(super) struct Job {
+    trial: Trial,
+    /// After a TLE, the bytes that a generator's input has to stay under.
+    ceiling: Option<usize>,
+}
+
+impl<'a> Dispatcher for Hunt<'_, 'a> {
+    type Job = Job;
+    type Result = (u64, Result<Tried<'a>, Error>);
+
+    fn next(&mut self) -> Step<Job> {
+        match self.schedule.next() {
+            Step::Job(trial) => Step::Job(Job { trial, ceiling: self.schedule.ceiling() }),
+            Step::Wait => Step::Wait,
+            Step::Done => Step::Done,
+        }
+    }
+
+    fn take(&mut self, (index, mut tried): Self::Result) -> ControlFlow<()> {
+        let observation = tried.as_mut().map(|tried| std::mem::take(&mut tried.observation));
+        self.schedule.observe(index, observation.unwrap_or_default());
+        let flow = self.catch.add(tried);
+        (self.progress)(Progress::Searching { cases: self.catch.tally.total().compared() });
+        flow
+    }
+}
+
+/// What all threads share.
+pub(super) struct Trials<'a> {
+    /// No program starts on a new input after this.
+    pub deadline: Option<Instant>,
+    /// A run of the subject that has started by then is judged and confirmed until this.
+    pub grace: Option<Instant>,
+    /// The one search that answers for all threads, so that none repeats what another has learnt.
+    pub shared_search: Option<Turnstile<Jury<'a>>>,
+}
+
+impl<'a> Trials<'a> {
+    pub fn run(&self, judge: &mut Judge<'a>, job: Job) -> (u64, Result<Tried<'a>, Error>) {
+        let (started, index, phase) = (Instant::now(), job.trial.index, job.trial.phase);
+        let is_loaded =
+            judge.contestant.usage.programs().chain(judge.jury.usage.programs()).next().is_some();
+        let mut tried = self.try_job(judge, job);
+        if let Ok(tried) = &mut tried {
+            let time = started.elapsed().saturating_sub(tried.waited);
+            tried.observation.time = is_loaded.then_some(time);
+            tried.tally.of(phase).time = time;
+        }
+        (index, tried)
+    }
+
+    fn try_job(&self, judge: &mut Judge<'a>, job: Job) -> Result<Tried<'a>, Error> {
+        let Trial { index, phase, allowances, is_own, .. } = job.trial;
+        let is_generated = matches!(job.trial.candidate, Candidate::Seed(_));
+        judge.jury.set_deadline(self.deadline);
+        let place = self.shared_search.as_ref().map(|search| search.place(index));
+        let prepared = job.trial.prepare(&mut judge.jury, place)?;
+
+        let mut tried = Tried {
+            observation: prepared.observation,
+            waited: prepared.waited,
+            ..Tried::default()
+        };
+        if is_generated {
+            tried.generated = Some(match &prepared.input {
+                Some(input) => fingerprint(input.text()),
+                None => fingerprint(&tried.observation.tests),
+            });
+        }
+        if !is_own {
+            return Ok(tried);
+        }
+        tried.objection = prepared.objection;
+        tried.tally.of(phase).invalid = tried.observation.rejected;
+        let Some(input) = prepared.input else {
+            tried.rejected_shape = prepared.shape;
+            return Ok(tried);
+        };
+        if is_generated && job.ceiling.is_some_and(|bytes| input.text().len() >= bytes) {
+            return Ok(tried);
+        }
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            return Err(Error::OutOfTime);
+        }
+        judge.jury.set_deadline(self.grace);
+        let expected = prepared.expected.as_ref();
+        let suspect = Suspect::find(judge, &input, expected, allowances)?;
+        tried.tally.record(phase, expected, &prepared.fresh);
+        tried.tally.of(phase).skipped += prepared.left_out;
+        let is_tle = suspect.as_ref().is_some_and(|it| it.failure.verdict == Verdict::TLE);
+        let time = judge.contestant.last_cpu;
+        tried.observation.subject =
+            Some(Cost { time, finished: !is_tle, hardest: None, start: None });
+        tried.observation.too_slow_at = is_tle.then(|| input.text().len());
+        tried.suspect = suspect.map(|suspect| Suspect { phase: Some(phase), ..suspect });
+        Ok(tried)
+    }
+}
