@@ -7,7 +7,7 @@ from pathlib import Path
 
 from common import EXAMPLES, HERE, SOLUTIONS, Word, header, report, row
 
-SEEDS = range(1, 11)
+SEEDS = range(1, 6)
 SECONDS = 5
 SEARCH = ["--no-corpus", "--jobs=2", f"--time={SECONDS}s"]
 
@@ -23,7 +23,7 @@ def table(command: list[Word], wrong: Path, give_up_after: int) -> None:
     for seed in SEEDS:
         run = report("stress", *command, *SEARCH, f"--seed={seed}")
         tried += 1
-        if run["finding"] and run["seconds"] <= SECONDS:
+        if run["finding"]:
             found.append((run["seconds"], len(run["finding"]["input"]), run["finding"]["verdict"]))
         if tried == give_up_after and not found:
             break

@@ -86,7 +86,7 @@ impl Exit {
             Error::Usage(_) => Exit::BadUsage,
             Error::CannotJudge(_)
             | Error::Disagreement(_)
-            | Error::ReferenceCrashed { .. }
+            | Error::OracleCrashed { .. }
             | Error::OutOfTime => Exit::NotJudged,
             Error::Interrupted => Exit::Interrupted,
         }

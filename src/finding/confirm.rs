@@ -2,9 +2,12 @@
 
 use std::time::Duration;
 
-use crate::judge::{Allowances, Authority, Error, Expected, Failure, Input, Judge, Jury};
+use crate::judge::{
+    Allowance, Allowances, Error, Execution, Expected, Failure, Input, Judge, Jury,
+};
 use crate::program::{Limits, Start, Verdict};
 use crate::search::Phase;
+use crate::text::units::duration;
 
 /// Past this, the way that a run was started makes little difference to what it costs.
 const GLANCE: Duration = Duration::from_millis(250);
@@ -24,9 +27,16 @@ pub struct Suspect<'a> {
     pub phase: Option<Phase>,
 }
 
-/// Limits that only a clear TLE exceeds.
-pub(super) fn with_margin(limits: Limits) -> Limits {
-    Limits { time: limits.time.mul_f64(CLEAR_EXCESS), ..limits }
+/// Runs the subject from a plain start, and stops it only where a TLE is beyond doubt.
+pub(super) fn run_with_margin(judge: &mut Judge, input: &Input) -> Result<Execution, Error> {
+    let limits = judge.jury.setup.limits;
+    let generous = Limits { time: limits.time.mul_f64(CLEAR_EXCESS), ..limits };
+    let mut execution = judge.contestant.run(input, Start::Cold, generous)?;
+    if let Some(fault) = execution.fault.as_mut().filter(|fault| fault.verdict == Verdict::TLE) {
+        fault.reason +=
+            &format!(", against a limit of {}", duration(judge.contestant.time_allowed(limits)));
+    }
+    Ok(execution)
 }
 
 impl<'a> Suspect<'a> {
@@ -49,12 +59,13 @@ impl<'a> Suspect<'a> {
         let (limits, start) = (judge.jury.setup.limits, judge.contestant.subject.start.get());
         let suspect = |failure| Suspect::new(input.clone(), expected.cloned(), failure, allowances);
         // A TLE from a fast start would have to be repeated, so such a run is given up early.
-        let glances =
-            judge.contestant.fastest_start.min(start) != Start::Cold && limits.time > GLANCE;
+        let contestant = &mut judge.contestant;
+        let is_fast = contestant.fastest_start.min(start) != Start::Cold;
+        let glances = is_fast && limits.time > GLANCE && contestant.least_cpu < GLANCE;
         let first_limits = if glances { Limits { time: GLANCE, ..limits } } else { limits };
-        let mut execution = judge.contestant.run(input, start, first_limits)?;
+        let mut execution = contestant.run(input, start, first_limits)?;
         if glances && execution.is_too_slow() {
-            execution = judge.contestant.run(input, Start::Cold, with_margin(limits))?;
+            execution = run_with_margin(judge, input)?;
             if execution.is_too_slow() {
                 return Ok(judge.verdict(input, expected, &execution)?.map(suspect));
             }
@@ -108,7 +119,14 @@ impl<'a> Suspect<'a> {
         // One interpreter may have been spoilt by an earlier input, so that need not show again.
         if first_start == Start::Reuse {
             judge.contestant.subject.start.rule_out(Start::Reuse);
-            return Suspect::find(judge, &self.input, self.expected.as_ref(), self.allowances);
+            let again = Suspect::find(judge, &self.input, self.expected.as_ref(), self.allowances)?;
+            if again.is_none() {
+                setup.warn(
+                    "the subject failed once in a reused interpreter, and passed the same input in \
+                     new processes; if it uses randomness, it may be flaky",
+                );
+            }
+            return Ok(again);
         }
         if first_start == Start::Fork && rerun(Start::Fork)?.is_some() {
             judge.contestant.subject.start.rule_out(Start::Fork);
@@ -129,11 +147,7 @@ impl<'a> Suspect<'a> {
             return Ok(false);
         }
         // It has answered once, so only a cold start's greater cost could make it miss now.
-        let full = Allowances::FULL;
-        let answer = match first.by {
-            Authority::Trusted => jury.ask_trusted(&self.input, full.trusted, Start::Cold)?,
-            _ => jury.ask_reference(&self.input, full.reference, Start::Cold)?,
-        };
+        let answer = jury.ask(first.by, &self.input, Some(Allowance::FULL), Start::Cold)?;
         first.unconfirmed = None;
         let Ok(second) = answer.expected else { return Ok(false) };
         if jury.evaluate(&self.input, &second, &first.text, Start::Cold)?.is_none() {

@@ -123,9 +123,9 @@ fn compare_speed(judge: &mut Judge, suspect: &Suspect, finding: &mut Finding) {
     }
 }
 
-/// Adds the `--where` that avoids a crash of the reference, if that comes only from some size on.
+/// Adds the `--where` that avoids a crash of an oracle, if that comes only from some size on.
 pub fn hint_at_size(jury: &mut Jury, error: Error, end: Instant) -> Error {
-    let (Error::ReferenceCrashed { message, cases }, Some(format)) = (&error, jury.setup.format())
+    let (Error::OracleCrashed { by, message, cases }, Some(format)) = (&error, jury.setup.format())
     else {
         return error;
     };
@@ -137,8 +137,8 @@ pub fn hint_at_size(jury: &mut Jury, error: Error, end: Instant) -> Error {
             return Reply::Passes;
         }
         let allowance = Some(Allowance::for_each(CRASH_STEP_TIME, 1));
-        match jury.ask_reference(&input, allowance, jury.setup.start.get()) {
-            Err(Error::ReferenceCrashed { .. }) => Reply::Fails,
+        match jury.ask(*by, &input, allowance, jury.setup.start.get()) {
+            Err(Error::OracleCrashed { .. }) => Reply::Fails,
             Err(error) if error.is_stop() => Reply::Stop,
             Ok(_) | Err(_) => Reply::Passes,
         }

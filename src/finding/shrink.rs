@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use super::confirm::with_margin;
+use super::confirm::run_with_margin;
 use super::{Minimising, Progress, Shrinking, Suspect, keep_whole};
 use crate::format::{self, Case, Format, Reply};
 use crate::judge::{Allowance, Allowances, Authority, Error, Input, Judge, shown};
@@ -118,13 +118,13 @@ impl<'a> Shrinker<'_, 'a> {
         if verdict == Verdict::WA && expected.is_none() && !best.failure.hidden {
             return Ok(None);
         }
-        // Each TLE takes so long that it had better need no repeating.
-        let (start, limits) = match verdict {
-            Verdict::TLE => (Start::Cold, with_margin(setup.limits)),
-            _ => (self.judge.contestant.subject.start.get(), setup.limits),
-        };
+        let start = self.judge.contestant.subject.start.get();
         for _ in 0..if first.second_output.is_some() { FLAKY_RUNS } else { 1 } {
-            let execution = self.judge.contestant.run(&input, start, limits)?;
+            let execution = match verdict {
+                // Each TLE takes so long that it had better need no repeating.
+                Verdict::TLE => run_with_margin(self.judge, &input)?,
+                _ => self.judge.contestant.run(&input, start, setup.limits)?,
+            };
             if let Some(failure) = self.judge.verdict(&input, expected.as_ref(), &execution)?
                 && failure.verdict == verdict
                 && (best.failure.hidden || !failure.hidden)

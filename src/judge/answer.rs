@@ -85,6 +85,20 @@ impl Jury<'_> {
         }
     }
 
+    /// Asks one oracle: `trusted`, or else the reference.
+    pub fn ask(
+        &mut self,
+        by: Authority,
+        input: &Input,
+        allowance: Option<Allowance>,
+        start: Start,
+    ) -> Result<Answer, Error> {
+        match by {
+            Authority::Trusted => self.ask_trusted(input, allowance, start),
+            Authority::Reference | Authority::Stored => self.ask_reference(input, allowance, start),
+        }
+    }
+
     pub fn ask_reference(
         &mut self,
         input: &Input,
@@ -192,12 +206,7 @@ impl Jury<'_> {
         if run.fault.is_some() {
             let error = output_of(run, &self.setup.name_of(by)).expect_err("the run has a fault");
             let message = error.on_input(input.text()).to_string();
-            return Err(match by {
-                Authority::Reference => {
-                    Error::ReferenceCrashed { message, cases: input.cases.clone() }
-                }
-                Authority::Trusted | Authority::Stored => Error::CannotJudge(message),
-            });
+            return Err(Error::OracleCrashed { by, message, cases: input.cases.clone() });
         }
         let mut expected = Expected::new(run.stdout, by, input.tests());
         expected.unconfirmed = Some(run.start);

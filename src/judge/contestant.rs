@@ -4,17 +4,18 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
 use super::jury::thread_crash;
-use super::{Authority, Error, Expected, Input, Jury, Role, Setup, Solution, Subject, Usage};
+use super::{Authority, Error, Expected, Input, Jury, Role, RunTimes, Setup, Solution, Subject};
 use crate::problem::builtin::Solver;
 use crate::program::{Fault, Limits, Request, Runner, Start, Verdict};
 
 pub struct Contestant<'a> {
     pub subject: &'a Subject,
-    pub usage: Usage,
+    pub usage: RunTimes,
     /// The fastest way in which it has really been started.
     pub fastest_start: Start,
-    /// The CPU time of its last run.
+    /// The CPU time of its last run, and the least of any.
     pub last_cpu: Duration,
+    pub least_cpu: Duration,
     runner: Runner,
 }
 
@@ -91,8 +92,15 @@ impl Execution {
 
 impl<'a> Contestant<'a> {
     pub fn new(subject: &'a Subject) -> Self {
-        let (usage, runner) = (Usage::default(), Runner::new());
-        Contestant { subject, usage, fastest_start: Start::Cold, last_cpu: Duration::ZERO, runner }
+        let (usage, runner) = (RunTimes::default(), Runner::new());
+        Contestant {
+            subject,
+            usage,
+            fastest_start: Start::Cold,
+            last_cpu: Duration::ZERO,
+            least_cpu: Duration::MAX,
+            runner,
+        }
     }
 
     /// A run that goes past it ends in [`Error::OutOfTime`].
@@ -126,6 +134,7 @@ impl<'a> Contestant<'a> {
         self.usage.record(Role::Subject, started);
         self.fastest_start = self.fastest_start.max(execution.start);
         self.last_cpu = execution.cpu;
+        self.least_cpu = self.least_cpu.min(execution.cpu);
         Ok(execution)
     }
 }

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::Path;
 
+use super::Authority;
 use crate::format::Case;
 use crate::program::ProgramError;
 use crate::text::{escape_line, excerpt};
@@ -19,9 +20,9 @@ pub enum Error {
     /// Two judges, or two runs of one, gave different answers, so no finding can be believed.
     #[error("{0}")]
     Disagreement(String),
-    /// The reference program crashed on these tests, which a smaller size might avoid.
+    /// An oracle that is a program crashed on these tests, which a smaller size might avoid.
     #[error("{message}")]
-    ReferenceCrashed { message: String, cases: Vec<Case> },
+    OracleCrashed { by: Authority, message: String, cases: Vec<Case> },
     /// A deadline cut the work short. It says nothing about any program.
     #[error("the time ran out")]
     OutOfTime,

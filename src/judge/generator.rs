@@ -25,8 +25,11 @@ impl<'a> Jury<'a> {
         let invalid = |why: String| {
             Error::CannotJudge(format!("{name} made an invalid input: {why}")).on_input(&text)
         };
-        let input = Input::parse(setup.problem.map(|problem| &problem.stated), &text, "its output")
-            .map_err(|error| invalid(error.to_string()))?;
+        let input = match setup.problem {
+            Some(problem) => Input::parse(Some(&problem.stated), &text, "its output")
+                .map_err(|error| invalid(error.to_string()))?,
+            None => Input::printed(&text),
+        };
         match self.firm_objection(&input)? {
             Some(objection) => Err(invalid(objection)),
             None => Ok(input),

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use super::{Error, shown};
 use crate::format::{Case, Format};
-use crate::text::decode;
+use crate::text::{decode, without_bom};
 
 /// The most bytes in an input or an answer that is read from a file.
 const MAX_FILE: u64 = 256 << 20;
@@ -27,8 +27,15 @@ impl<'a> Input<'a> {
     }
 
     /// Text that no format describes.
-    pub fn raw(bytes: &[u8]) -> Self {
-        Input { cases: Vec::new(), format: None, text: OnceLock::from(clean(bytes)) }
+    fn raw(text: Vec<u8>) -> Self {
+        Input { cases: Vec::new(), format: None, text: OnceLock::from(text) }
+    }
+
+    /// What a program printed, where there is no format. Its encoding is not guessed at.
+    pub(super) fn printed(bytes: &[u8]) -> Self {
+        Input::raw(
+            str::from_utf8(without_bom(bytes)).map_or_else(|_| bytes.to_vec(), with_line_feeds),
+        )
     }
 
     /// Reads a file's bytes; `name` is for the error.
@@ -38,7 +45,7 @@ impl<'a> Input<'a> {
                 Ok(cases) => Ok(Input::new(format, cases)),
                 Err(error) => Err(Error::Usage(format!("{name}: {error}"))),
             },
-            None => Ok(Input::raw(bytes)),
+            None => Ok(Input::raw(clean(bytes))),
         }
     }
 
@@ -62,10 +69,11 @@ impl<'a> Input<'a> {
 
 /// UTF-8 with plain line feeds and a last one, however it was saved. Other bytes stay as they are.
 pub fn clean(bytes: &[u8]) -> Vec<u8> {
-    let mut text = match decode(bytes) {
-        Ok(text) => text.replace("\r\n", "\n").into_bytes(),
-        Err(_) => return bytes.to_vec(),
-    };
+    decode(bytes).map_or_else(|_| bytes.to_vec(), |text| with_line_feeds(&text))
+}
+
+fn with_line_feeds(text: &str) -> Vec<u8> {
+    let mut text = text.replace("\r\n", "\n").into_bytes();
     if text.last().is_some_and(|last| *last != b'\n') {
         text.push(b'\n');
     }

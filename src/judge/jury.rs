@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::{Error, Role, Setup, Usage};
+use super::{Error, Role, RunTimes, Setup};
 use crate::format::Case;
 use crate::problem::{Oracle, OracleError};
 use crate::program::{Fault, Program, Request, Run, Runner, Start, Verdict, interrupt};
@@ -10,7 +10,7 @@ use crate::program::{Fault, Program, Request, Run, Runner, Start, Verdict, inter
 /// It validates, generates, answers and evaluates, and knows no subject.
 pub struct Jury<'a> {
     pub setup: &'a Setup<'a>,
-    pub usage: Usage,
+    pub usage: RunTimes,
     pub(super) runner: Runner,
     oracle: Option<Box<dyn Oracle>>,
     deadline: Option<Instant>,
@@ -18,7 +18,13 @@ pub struct Jury<'a> {
 
 impl<'a> Jury<'a> {
     pub fn new(setup: &'a Setup<'a>) -> Self {
-        Jury { setup, usage: Usage::default(), runner: Runner::new(), oracle: None, deadline: None }
+        Jury {
+            setup,
+            usage: RunTimes::default(),
+            runner: Runner::new(),
+            oracle: None,
+            deadline: None,
+        }
     }
 
     /// Work that goes past it ends in [`Error::OutOfTime`].

@@ -21,7 +21,7 @@ mod validity;
 
 pub use allowance::{Allowance, Allowances, Cost, usual_cost};
 pub use answer::{Answer, Unanswered};
-pub use contestant::{Contestant, Failure, Judge};
+pub use contestant::{Contestant, Execution, Failure, Judge};
 pub use error::{Error, shown};
 pub use expected::{Authority, Expected};
 pub use input::{Input, InputFile, clean, read_input};
@@ -30,4 +30,4 @@ pub use lock::lock;
 pub use mapped::mapped;
 pub use setup::{Options, Setup};
 pub use solution::{Solution, Subject, SubjectChoice};
-pub use usage::{Role, Usage};
+pub use usage::{Role, RunTimes};

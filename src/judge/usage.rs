@@ -28,9 +28,9 @@ impl Role {
 
 /// Runs and wall time.
 #[derive(Debug, Clone, Default)]
-pub struct Usage(BTreeMap<Role, (u64, Duration)>);
+pub struct RunTimes(BTreeMap<Role, (u64, Duration)>);
 
-impl Usage {
+impl RunTimes {
     /// Counts one run that has just ended.
     pub(super) fn record(&mut self, role: Role, started: Instant) {
         let (runs, time) = self.0.entry(role).or_default();
@@ -38,7 +38,7 @@ impl Usage {
         *time += started.elapsed();
     }
 
-    pub fn add(&mut self, other: &Usage) {
+    pub fn add(&mut self, other: &RunTimes) {
         for (role, more_runs, more_time) in other.programs() {
             let (runs, time) = self.0.entry(role).or_default();
             *runs += more_runs;

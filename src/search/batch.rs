@@ -20,7 +20,7 @@ const SUBJECT_SPARE: Duration = Duration::from_millis(100);
 const MOST_UNJUDGED: usize = 8;
 
 /// What the schedule tells a strategy whose turn it is.
-pub struct Turn<'s> {
+pub struct StrategyTurn<'s> {
     pub(super) seen: &'s mut Seen,
     pub(super) oracles: &'s Oracles,
     pub(super) terms: Terms,
@@ -60,7 +60,7 @@ pub enum Offer {
 }
 
 pub struct Batch<'t, 's, 'a> {
-    turn: &'t mut Turn<'s>,
+    turn: &'t mut StrategyTurn<'s>,
     format: &'a Format,
     pack: Pack<'a>,
     judged: Judged,
@@ -71,7 +71,7 @@ pub struct Batch<'t, 's, 'a> {
     placement: Placement,
 }
 
-impl<'s> Turn<'s> {
+impl<'s> StrategyTurn<'s> {
     pub fn batch<'t, 'a>(&'t mut self, format: &'a Format, judged: Judged) -> Batch<'t, 's, 'a> {
         Batch {
             wanted: self.tests.min(format.most_tests()),

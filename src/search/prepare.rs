@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::trial::{Tests, count_fresh};
-use super::turnstile::Place;
+use super::turnstile::QueuePlace;
 use super::{Candidate, Observation, Trial, fingerprint};
 use crate::format::{Case, Format};
 use crate::judge::{Allowances, Answer, Error, Expected, Input, Jury};
@@ -34,8 +34,12 @@ impl Trial {
     pub fn prepare<'a>(
         self,
         jury: &mut Jury<'a>,
-        place: Option<Place<Jury<'a>>>,
+        place: Option<QueuePlace<Jury<'a>>>,
     ) -> Result<Prepared<'a>, Error> {
+        // Others should not wait for a trial that has nothing to ask.
+        let asks =
+            matches!(self.candidate, Candidate::Tests(_)) && self.allowances.reference.is_some();
+        let place = place.filter(|_| asks);
         let mut prepared = Prepared::default();
         let input = match (self.candidate, jury.setup.format()) {
             (Candidate::Tests(tests), Some(format)) => prepared.screen(jury, format, tests)?,
@@ -53,14 +57,14 @@ impl Trial {
         let start = jury.setup.start.get();
         let ask = |jury: &mut Jury| jury.ask_reference(&input, self.allowances.reference, start);
         let answer = match place {
-            Some(place) if self.allowances.reference.is_some() => {
+            Some(place) => {
                 let queued = Instant::now();
                 place.in_turn(|shared| {
                     prepared.waited = queued.elapsed();
                     ask(shared)
                 })?
             }
-            _ => ask(jury)?,
+            None => ask(jury)?,
         };
         prepared.settle(jury, input, answer, self.allowances)?;
         if let (Some(input), Some(expected)) = (&prepared.input, &prepared.expected)

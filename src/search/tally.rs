@@ -52,8 +52,8 @@ pub struct Tally {
     has_many_answers: bool,
     /// Fingerprints of the first two different answers to inputs that were not stored.
     drawn_answers: Vec<u64>,
-    /// Whether any expected answer had something in it.
-    pub has_nonblank_answer: bool,
+    /// Whether any expected answer had something in it, or is known to be rightly empty.
+    pub has_real_answer: bool,
 }
 
 impl Tally {
@@ -66,7 +66,7 @@ impl Tally {
             return;
         };
         count.by[expected.by as usize] += count_fresh(fresh);
-        self.has_nonblank_answer |= !expected.text.trim_ascii().is_empty();
+        self.has_real_answer |= !expected.text.trim_ascii().is_empty();
         self.has_many_answers |= !expected.is_split();
         let whole = (!expected.is_split()).then_some(&expected.text[..]);
         for (answer, _) in expected.answers().chain(whole).zip(fresh).filter(|(_, fresh)| **fresh) {
@@ -102,7 +102,7 @@ impl Tally {
         other.answers.iter().for_each(|(answer, tests)| self.count_answer(answer, *tests));
         other.drawn_answers.iter().for_each(|answer| self.note_drawn_answer(*answer));
         self.has_many_answers |= other.has_many_answers;
-        self.has_nonblank_answer |= other.has_nonblank_answer;
+        self.has_real_answer |= other.has_real_answer;
     }
 
     /// Every phase, whether it ran the subject or not.

@@ -23,7 +23,7 @@ struct Queue {
 }
 
 /// Dropping it, used or not, lets the next number through.
-pub struct Place<'t, T> {
+pub struct QueuePlace<'t, T> {
     turnstile: &'t Turnstile<T>,
     number: u64,
 }
@@ -34,8 +34,8 @@ impl<T> Turnstile<T> {
     }
 
     /// Every number from 0 on has to be taken once.
-    pub fn place(&self, number: u64) -> Place<'_, T> {
-        Place { turnstile: self, number }
+    pub fn place(&self, number: u64) -> QueuePlace<'_, T> {
+        QueuePlace { turnstile: self, number }
     }
 
     pub fn into_inner(self) -> T {
@@ -43,7 +43,7 @@ impl<T> Turnstile<T> {
     }
 }
 
-impl<T> Place<'_, T> {
+impl<T> QueuePlace<'_, T> {
     pub fn in_turn<R>(self, work: impl FnOnce(&mut T) -> R) -> R {
         let Turnstile { shared, queue, moved } = self.turnstile;
         drop(moved.wait_while(lock(queue), |queue| queue.front < self.number));
@@ -51,7 +51,7 @@ impl<T> Place<'_, T> {
     }
 }
 
-impl<T> Drop for Place<'_, T> {
+impl<T> Drop for QueuePlace<'_, T> {
     fn drop(&mut self) {
         let queue = &mut *lock(&self.turnstile.queue);
         queue.left.insert(self.number);

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::Weakness;
-use super::summary::{check_evidence, warnings};
+use super::evidence::{check_evidence, warnings};
 use crate::finding::{Finding, Progress, Suspect};
 use crate::judge::{Authority, Contestant, Error, Input, Judge, Setup, Solution, Subject};
 use crate::problem::Problem;

@@ -92,19 +92,19 @@ pub(super) struct Hunt<'h, 'a> {
     pub progress: &'h (dyn Fn(Progress) + Sync),
 }
 
-pub(super) struct Job {
+pub(super) struct Assignment {
     trial: Trial,
     /// After a TLE, the bytes that a generator's input has to stay under.
     ceiling: Option<usize>,
 }
 
 impl<'a> Dispatcher for Hunt<'_, 'a> {
-    type Job = Job;
+    type Job = Assignment;
     type Result = (u64, Result<Tried<'a>, Error>);
 
-    fn next(&mut self) -> Step<Job> {
+    fn next(&mut self) -> Step<Assignment> {
         match self.schedule.next() {
-            Step::Job(trial) => Step::Job(Job { trial, ceiling: self.schedule.ceiling() }),
+            Step::Job(trial) => Step::Job(Assignment { trial, ceiling: self.schedule.ceiling() }),
             Step::Wait => Step::Wait,
             Step::Done => Step::Done,
         }
@@ -130,7 +130,7 @@ pub(super) struct Trials<'a> {
 }
 
 impl<'a> Trials<'a> {
-    pub fn run(&self, judge: &mut Judge<'a>, job: Job) -> (u64, Result<Tried<'a>, Error>) {
+    pub fn run(&self, judge: &mut Judge<'a>, job: Assignment) -> (u64, Result<Tried<'a>, Error>) {
         let (started, index, phase) = (Instant::now(), job.trial.index, job.trial.phase);
         let is_loaded =
             judge.contestant.usage.programs().chain(judge.jury.usage.programs()).next().is_some();
@@ -143,7 +143,7 @@ impl<'a> Trials<'a> {
         (index, tried)
     }
 
-    fn try_job(&self, judge: &mut Judge<'a>, job: Job) -> Result<Tried<'a>, Error> {
+    fn try_job(&self, judge: &mut Judge<'a>, job: Assignment) -> Result<Tried<'a>, Error> {
         let Trial { index, phase, allowances, is_own, .. } = job.trial;
         let is_generated = matches!(job.trial.candidate, Candidate::Seed(_));
         judge.jury.set_deadline(self.deadline);
@@ -176,9 +176,15 @@ impl<'a> Trials<'a> {
         if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             return Err(Error::OutOfTime);
         }
-        judge.jury.set_deadline(self.grace);
+        judge.set_deadline(self.grace);
         let expected = prepared.expected.as_ref();
-        let suspect = Suspect::find(judge, &input, expected, allowances)?;
+        let suspect = Suspect::find(judge, &input, expected, allowances);
+        if matches!(suspect, Err(Error::OutOfTime)) {
+            let warning = "the last run of the subject was still going, or its failure was not yet \
+                           confirmed, when all time had run out; run again on a quiet machine";
+            judge.jury.setup.warn(warning);
+        }
+        let suspect = suspect?;
         tried.tally.record(phase, expected, &prepared.fresh);
         tried.tally.of(phase).skipped += prepared.left_out;
         let is_tle = suspect.as_ref().is_some_and(|it| it.failure.verdict == Verdict::TLE);

@@ -3,6 +3,7 @@
 mod bench;
 #[warn(missing_docs)]
 mod cross_check;
+mod evidence;
 mod explain;
 mod fuzzing;
 mod hunt;
@@ -16,10 +17,11 @@ mod testset;
 
 pub use bench::{Benched, Timing, bench};
 pub use cross_check::{CheckError, Checked, Claim, CrossCheck, Test};
+pub use evidence::Weakness;
 pub use explain::{Explained, explain};
 pub use fuzzing::{Differential, Fuzzed, decode_artifact};
 pub use replay::replay;
 pub use shrink::shrink;
 pub use stress::{Settings, stress};
-pub use summary::{StoppedBy, Summary, Weakness};
+pub use summary::{StoppedBy, Summary};
 pub use testset::{Wanted, generate, write_test_set};

@@ -47,14 +47,14 @@ pub fn replay<'a>(
     summary
 }
 
-type Checked = Result<(Tally, Option<Finding>), Error>;
+type Replayed = Result<(Tally, Option<Finding>), Error>;
 
-fn check_answer(jury: &mut Jury, stored: &Stored) -> Checked {
+fn check_answer(jury: &mut Jury, stored: &Stored) -> Replayed {
     let case = Answered::read(jury, stored)?;
     Ok((case.map(|case| case.tally(case.is_vouched_for)).unwrap_or_default(), None))
 }
 
-fn check_subject(judge: &mut Judge, stored: &Stored) -> Checked {
+fn check_subject(judge: &mut Judge, stored: &Stored) -> Replayed {
     let (tally, suspect) = try_stored(judge, stored)?;
     let finding = suspect.map(|suspect| Finding {
         why: why(&mut judge.jury, &suspect),
@@ -68,7 +68,7 @@ fn check_subject(judge: &mut Judge, stored: &Stored) -> Checked {
 fn run<W: Send>(
     workers: &mut [W],
     cases: Vec<Stored>,
-    check: fn(&mut W, &Stored) -> Checked,
+    check: fn(&mut W, &Stored) -> Replayed,
     settings: &Settings,
     summary: &mut Summary,
 ) -> Result<(), Error> {

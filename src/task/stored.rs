@@ -68,6 +68,8 @@ impl<'a> Answered<'a> {
         let mut tally = Tally::default();
         let expected = self.expected.as_ref().filter(|_| is_compared);
         tally.record(Phase::Corpus, expected, &vec![true; self.input.tests()]);
+        // An empty answer is believed where a stored one says the same.
+        tally.has_real_answer |= self.is_vouched_for;
         tally
     }
 

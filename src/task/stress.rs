@@ -2,9 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use super::evidence::{weaknesses, why_nothing_was_judged};
 use super::hunt::{Catch, Hunt, Trials, Tried};
 use super::stored::try_stored;
-use super::{StoppedBy, Summary, Weakness, replay};
+use super::{StoppedBy, Summary, replay};
 use crate::finding::{Corpus, Minimising, Progress, Stored, hint_at_size, minimise};
 use crate::format::{Case, Format};
 use crate::judge::{Error, Judge, Jury, Setup, Solution, Subject};
@@ -13,7 +14,6 @@ use crate::search::strategy::{
     Climbing, Generator, Maximum, Medium, Mutated, Random, Small, Steered, Strategy,
 };
 use crate::search::{Oracles, Order, Pace, Plan, Schedule, Shard, Turnstile, run_all, run_pool};
-use crate::text::units::{counted, grouped};
 
 /// After the search and the shrinking, confirming a finding may take this many time limits.
 const CONFIRMING_LIMITS: u32 = 3;
@@ -25,8 +25,6 @@ const UNHURRIED_CONFIRMING_TIME: Duration = Duration::from_secs(10);
 const REPORTING_TIME: Duration = Duration::from_millis(200);
 /// At most this many of the shortest stored tests are mutated.
 const MOST_SAMPLES: usize = 256;
-/// A timed search that compared fewer says little.
-const FEW_CASES: u64 = 300;
 
 pub struct Settings<'p> {
     pub seed: u64,
@@ -48,10 +46,9 @@ impl Settings<'_> {
     /// For shrinking that starts now, after a search that had to end by `deadline`.
     pub(super) fn minimising(&self, setup: &Setup, deadline: Option<Instant>) -> Minimising<'_> {
         let now = Instant::now();
-        let confirming = confirming_time(setup);
         let end = match deadline {
-            Some(deadline) => deadline + self.shrink_time + confirming,
-            None => now + self.shrink_time + confirming.max(UNHURRIED_CONFIRMING_TIME),
+            Some(deadline) => self.end_after(deadline, setup),
+            None => now + self.shrink_time + confirming_time(setup).max(UNHURRIED_CONFIRMING_TIME),
         };
         Minimising {
             shrink_until: deadline.map_or(now, |deadline| deadline.min(now)) + self.shrink_time,
@@ -61,6 +58,11 @@ impl Settings<'_> {
             corpus: &self.corpus,
             progress: self.progress,
         }
+    }
+
+    /// When the whole command has to end, if its search had to by `deadline`.
+    fn end_after(&self, deadline: Instant, setup: &Setup) -> Instant {
+        deadline + self.shrink_time + confirming_time(setup)
     }
 
     /// A run that has to repeat, or to fit together with other shards, cannot go by the clock.
@@ -106,7 +108,8 @@ pub fn stress<'a>(
     let Stress { mut summary, judges, catch, .. } = run;
     summary.add_usage(&judges);
     let stopped_by = summary.stopped_by;
-    summary.conclude(setup, end, || why_nothing_was_judged(setup, settings, &catch, stopped_by));
+    summary
+        .conclude(setup, end, || why_nothing_was_judged(setup, settings.shard, &catch, stopped_by));
     summary
 }
 
@@ -178,7 +181,7 @@ impl<'a> Stress<'_, 'a> {
             jury.set_deadline(self.deadline);
             Turnstile::new(jury)
         });
-        let grace = self.deadline.map(|deadline| deadline + confirming_time(setup));
+        let grace = self.deadline.map(|deadline| settings.end_after(deadline, setup));
         let trials = Trials { deadline: self.deadline, grace, shared_search };
         let order = if pace == Pace::Clock { Order::AsFinished } else { Order::AsGiven };
         let mut hunt = Hunt { schedule, catch: &mut self.catch, progress: settings.progress };
@@ -200,49 +203,10 @@ impl<'a> Stress<'_, 'a> {
             && self.catch.suspect.is_none()
             && settings.shard == Shard::WHOLE
             && self.catch.tally.total().skipped == 0;
-        self.summary.weaknesses = self.weaknesses(schedule.unbuilt_shapes());
-    }
-
-    fn weaknesses(&self, unbuilt: &[String]) -> Vec<Weakness> {
-        let Catch { tally, generated, distinct, .. } = &self.catch;
-        let mut found = Vec::new();
-        if self.summary.exhausted {
-            return found;
+        if !self.summary.exhausted {
+            let (unbuilt, stopped_by) = (schedule.unbuilt_shapes(), self.summary.stopped_by);
+            self.summary.weaknesses = weaknesses(setup, &self.catch, unbuilt, stopped_by);
         }
-        if *generated >= 5 && (*distinct == 1 || (distinct * 10 <= *generated && *distinct <= 100))
-        {
-            let warning = format!(
-                "the generator gave only {} in {} runs; does it use its seed, the last argument or \
-                 {{seed}}?",
-                counted(*distinct, "distinct input"),
-                grouped(*generated)
-            );
-            found.push(Weakness { brief: "few inputs were distinct", warning });
-        }
-        let compared = tally.drawn().compared();
-        if compared > 1 && tally.has_one_drawn_answer() && self.setup.evaluator.compares() {
-            let warning = "every expected answer in the search was the same, so a program that \
-                           always prints it would pass; add a sample or a generator with another";
-            found
-                .push(Weakness { brief: "every answer was the same", warning: warning.to_owned() });
-        }
-        let unbuilt = [unbuilt, &self.catch.rejected_shapes].concat();
-        found.extend(Weakness::of_unbuilt_shapes(&unbuilt));
-        let got_what_was_asked =
-            self.summary.stopped_by == Some(StoppedBy::Cases) && tally.drawn().skipped <= compared;
-        if compared < FEW_CASES && !got_what_was_asked {
-            let advice = match (&self.catch.objection, self.setup.problem) {
-                (Some(objection), _) if tally.drawn().invalid > compared => {
-                    format!("{} were invalid: {objection}", grouped(tally.drawn().invalid))
-                }
-                (_, Some(_)) => "raise --time, or keep to small inputs with --where".to_owned(),
-                (_, None) => "raise --time, or have the generator print smaller inputs".to_owned(),
-            };
-            let warning =
-                format!("the search compared only {}; {advice}", counted(compared, "case"));
-            found.push(Weakness { brief: "the search hardly ran", warning });
-        }
-        found
     }
 
     /// Shrinks and stores what was caught, however the search ended.
@@ -250,7 +214,7 @@ impl<'a> Stress<'_, 'a> {
         let minimising = self.settings.minimising(self.setup, self.deadline);
         let Some(suspect) = self.catch.suspect.take() else {
             let jury = &mut self.judges[0].jury;
-            return end.map_err(|error| hint_at_size(jury, error, minimising.shrink_until));
+            return end.map_err(|error| hint_at_size(jury, error, minimising.end));
         };
         if let Err(error) = end {
             self.setup.warn(format!("the search for a wrong answer stopped: {error}"));
@@ -303,32 +267,4 @@ fn read_tests(setup: &Setup, stored: &[Stored], counted: bool) -> (Vec<Case>, u6
         samples.extend(tests.into_iter().take(MOST_SAMPLES - samples.len()));
     }
     (samples, count)
-}
-
-fn why_nothing_was_judged(
-    setup: &Setup,
-    settings: &Settings,
-    catch: &Catch,
-    stopped_by: Option<StoppedBy>,
-) -> String {
-    let skipped = catch.tally.total().skipped;
-    let why = match &catch.objection {
-        _ if !setup.has_reference() && setup.trusted.is_none() => {
-            "the problem has no `rules`, no `reference` and no `trusted`"
-        }
-        _ if skipped > 0 && setup.problem.is_none() => {
-            "the reference was too slow on every input; have the generator print smaller ones"
-        }
-        _ if skipped > 0 => {
-            "every case was over the reference's budget; try smaller ones with --where, or set \
-             `trusted`"
-        }
-        Some(objection) => return format!("no valid input turned up; of the first, {objection}"),
-        None if stopped_by == Some(StoppedBy::Time) => {
-            "the time ran out before the first one was answered; raise --time"
-        }
-        None if settings.shard != Shard::WHOLE => "this shard got none; raise --cases",
-        None => "no input turned up that is valid and that the reference can afford",
-    };
-    why.to_owned()
 }

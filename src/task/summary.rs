@@ -1,11 +1,12 @@
-//! What `stress`, `shrink` and `replay` return, and what a pass is worth.
+//! What `stress`, `shrink` and `replay` return.
 
 use std::time::Duration;
 
 use serde::Serialize;
 
+use super::evidence::{Weakness, check_evidence, warnings};
 use crate::finding::Finding;
-use crate::judge::{Authority, Error, Judge, Setup, Usage};
+use crate::judge::{Error, Judge, RunTimes, Setup};
 use crate::program::interrupt;
 use crate::search::Tally;
 
@@ -29,7 +30,7 @@ pub struct Summary {
     pub weaknesses: Vec<Weakness>,
     /// With a warning for each weakness.
     pub warnings: Vec<String>,
-    pub usage: Usage,
+    pub usage: RunTimes,
     pub error: Option<Error>,
 }
 
@@ -42,27 +43,6 @@ pub enum StoppedBy {
     /// There was nothing more to try.
     Exhausted,
     Signal,
-}
-
-#[derive(Debug, Clone)]
-pub struct Weakness {
-    /// A few words for a headline.
-    pub brief: &'static str,
-    pub warning: String,
-}
-
-impl Weakness {
-    pub(super) fn of_unbuilt_shapes(names: &[String]) -> Option<Weakness> {
-        let names = names.iter().map(crate::text::escape_line).collect::<Vec<_>>();
-        (!names.is_empty()).then(|| Weakness {
-            brief: "a shape could not be built",
-            warning: format!(
-                "no valid input could be built in these maximum-size shapes: {}; a `generator` \
-                 can supply large inputs",
-                names.join("; ")
-            ),
-        })
-    }
 }
 
 impl Summary {
@@ -100,30 +80,8 @@ impl Summary {
         };
         if self.error.is_some() || !self.findings.is_empty() {
             self.weaknesses.clear();
+            self.exhausted = false;
         }
         self.warnings = warnings(setup, &self.weaknesses);
-    }
-}
-
-/// Those of the run, and then one for each weakness.
-pub(super) fn warnings(setup: &Setup, weaknesses: &[Weakness]) -> Vec<String> {
-    let mut warnings = setup.take_warnings();
-    warnings.extend(weaknesses.iter().map(|weakness| weakness.warning.clone()));
-    warnings
-}
-
-/// An error if cases were counted as compared, and yet no output could have failed.
-pub(super) fn check_evidence(setup: &Setup, tally: &Tally) -> Result<(), Error> {
-    setup.evaluator.check_strictness()?;
-    let oracle = tally.total().authorities().map(|(by, _)| by).find(|by| *by != Authority::Stored);
-    match oracle {
-        Some(by) if setup.evaluator.compares() && !tally.has_nonblank_answer => {
-            Err(Error::CannotJudge(format!(
-                "nothing was really compared: {} printed nothing on every input; a program has to \
-                 read standard input and write standard output, not files",
-                setup.name_of(by)
-            )))
-        }
-        _ => Ok(()),
     }
 }

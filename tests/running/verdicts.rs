@@ -278,10 +278,3 @@ fn a_deadline_ends_a_run_and_the_runner_works_again_without_it() {
         }
     }
 }
-
-#[test]
-fn wall_time_counts_sleep_and_cpu_time_does_not() {
-    for run in prints(&mode("nap"), "", "awake\n") {
-        assert!(run.wall >= Duration::from_millis(100) && run.cpu < run.wall, "{run:?}");
-    }
-}

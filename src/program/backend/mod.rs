@@ -58,7 +58,6 @@ pub struct Usage {
     pub status: ExitStatus,
     pub stopped: Option<Stopped>,
     pub cpu: Duration,
-    pub wall: Duration,
     /// Resident bytes.
     pub peak_memory: u64,
     /// The size of the largest file that it left in its scratch folder.

@@ -54,9 +54,8 @@ pub struct Run {
     pub stderr: String,
     /// It exited with status 0, but its runtime reported an uncaught exception in a thread.
     pub thread_crashed: bool,
-    /// Like `wall`, this leaves out the loading of a warm process.
+    /// This leaves out the loading of a warm process.
     pub cpu: Duration,
-    pub wall: Duration,
     pub peak_memory: u64,
     /// How it really started.
     pub start: Start,
@@ -123,7 +122,6 @@ impl Run {
             stderr: stderr.excerpt(),
             thread_crashed: stderr.thread_crashed,
             cpu: usage.cpu,
-            wall: usage.wall,
             peak_memory: usage.peak_memory,
             start: usage.start,
         })

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use super::ticket::Ticket;
+use crate::search::Phase;
 use crate::search::oracles::Terms;
 use crate::search::reach::Outlook;
 use crate::search::strategy::Strategy;
@@ -18,6 +20,15 @@ const FASTEST_GROWTH: usize = 8;
 const GAMBLE_INTERVAL: u64 = 4;
 /// It may do so while at most one part in this many of its time has been wasted.
 const GAMBLING_PARTS: u32 = 16;
+/// A strategy of many quick runs is charged no more than this for one on which the subject proved
+/// slow, or one surprise would cost it the rest of the run. It keeps away from such inputs afterwards.
+pub(super) const SLOW_RUN: Duration = Duration::from_millis(100);
+
+/// Why a trial took longer than it should have.
+pub(super) struct Trouble {
+    pub slow_subject: bool,
+    pub slow_oracle: bool,
+}
 
 pub(super) struct Lane<'a> {
     pub strategy: Box<dyn Strategy + 'a>,
@@ -81,8 +92,38 @@ impl<'a> Lane<'a> {
         self.wasted * GAMBLING_PARTS <= self.spent
     }
 
-    /// Fits the next files to what one of `tests` took. No file takes less than `least`.
-    pub fn adapt(&mut self, tests: usize, time: Duration, least: Duration) {
+    /// Charges the estimate for a trial that goes out.
+    pub fn send(&mut self, ticket: &Ticket) {
+        self.has_given = true;
+        self.spent += ticket.charged;
+        self.out += 1;
+        self.exploring += usize::from(ticket.explores());
+        // A seed may give nothing new either.
+        if ticket.tests > 0 {
+            self.dry_turns = 0;
+        }
+    }
+
+    /// Puts the `time` that it took in place of the estimate. No trial takes less than `least`.
+    pub fn settle(&mut self, ticket: &Ticket, time: Duration, trouble: Trouble, least: Duration) {
+        self.out -= 1;
+        self.exploring -= usize::from(ticket.explores());
+        let was_surprised = trouble.slow_subject && !self.strategy.is_ambitious();
+        // The small tests come in order, and cannot keep away from anything.
+        let is_forgiven = was_surprised && self.strategy.phase() != Phase::Small;
+        self.spent -= ticket.charged;
+        self.spent += if is_forgiven { time.min(least + SLOW_RUN) } else { time };
+        if was_surprised || trouble.slow_oracle {
+            self.wasted += time;
+            if ticket.outlook <= Outlook::Near {
+                self.wasted_nearby += time;
+            }
+        }
+        self.adapt(ticket.tests, time, least);
+    }
+
+    /// Fits the next files to what one of `tests` took.
+    fn adapt(&mut self, tests: usize, time: Duration, least: Duration) {
         let longest = LONGEST_FILE.max(3 * least);
         if time > longest {
             self.tests_in_a_file = self.tests_in_a_file.min(tests / 2).max(1);

@@ -2,57 +2,36 @@
 
 mod lane;
 mod prices;
+mod ticket;
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use self::lane::Lane;
-use self::prices::{FILE_COST, Prices, TURN_COST};
-use super::batch::{Turn, mark_unjudged};
-use super::oracles::{Terms, at_stake};
+use self::lane::{Lane, SLOW_RUN, Trouble};
+use self::prices::{Prices, TURN_COST};
+use self::ticket::Ticket;
+use super::batch::{StrategyTurn, mark_unjudged};
+use super::oracles::Terms;
 use super::reach::{History, Outlook};
 use super::strategy::{Next, Strategy};
 use super::trial::count_fresh;
 use super::{Candidate, Observation, Pace, Phase, Plan, Seen, Shard, Step, Trial};
 use crate::format;
-use crate::judge::Allowances;
+use crate::judge::{Allowances, Cost};
 use crate::program::interrupt;
 
 /// The smallest tests run before any other, since they need no shrinking: this many, if they
 /// take no longer than this.
 const HEAD_START_TESTS: u64 = 48;
 const HEAD_START_TIME: Duration = Duration::from_millis(200);
-/// A strategy of many quick runs is charged no more for one on which the subject proved slow, or
-/// one surprise would cost it the rest of the run. It keeps away from such inputs afterwards.
-const SLOW_SUBJECT_CHARGE: Duration = Duration::from_millis(100);
 /// Work that extends a search's table serves every strategy, so this much of it is charged to none.
 const TABLE_CREDIT: Duration = Duration::from_secs(12);
 /// The most trials that may be out where order matters. Fewer would idle threads behind a slow one.
 const LONGEST_LAG: u64 = 512;
 /// Each doubling of a table has to be heard before the next, and its one search sets the pace anyway.
 const TABLE_LAG: u64 = 8;
-/// All strategies hear the answers to this many first files, and later to one file in `STUDY_INTERVAL`.
-/// Every shard has to answer those, so with more of them shards would save less.
-const FIRST_STUDIED: u64 = 256;
-const STUDY_INTERVAL: u64 = 8;
 /// A run without a clock ends once this many files in a row have been invalid.
 const MOST_INVALID_FILES: u32 = 2000;
-
-/// What is remembered of a trial until it is heard.
-struct Ticket {
-    lane: usize,
-    /// What its lane has been charged so far.
-    charged: Duration,
-    at_stake: Duration,
-    bulk: u64,
-    tests: usize,
-    outlook: Outlook,
-    /// Whether it was allowed to cost more than the usual.
-    is_investment: bool,
-    /// Whether every shard knows its answer, so that strategies may build on it.
-    is_studied: bool,
-    observation: Option<Observation>,
-}
 
 pub struct Schedule<'a> {
     plan: Plan<'a>,
@@ -252,7 +231,7 @@ impl<'a> Schedule<'a> {
         let all_tried = self.has_tried_all();
         let lane = &mut self.lanes[index];
         let minds_subject = !lane.strategy.is_ambitious() && self.subject.has_been_costly();
-        let mut turn = Turn {
+        let mut turn = StrategyTurn {
             seen: &mut self.seen,
             oracles: &self.plan.oracles,
             terms,
@@ -294,46 +273,23 @@ impl<'a> Schedule<'a> {
     fn issue(&mut self, lane: usize, candidate: Candidate, mut terms: Terms) -> Option<Trial> {
         let index = self.given;
         let phase = self.lanes[lane].strategy.phase();
-        let mut ticket = Ticket {
-            lane,
-            charged: FILE_COST,
-            at_stake: Duration::ZERO,
-            bulk: 0,
-            tests: 0,
-            outlook: Outlook::Within,
-            is_investment: false,
-            is_studied: self.plan.format.is_some(),
-            observation: None,
-        };
-        let mut allowances = Allowances::FULL;
-        match &candidate {
+        let (mut ticket, allowances) = match &candidate {
             Candidate::Tests(tests) => {
                 if tests.outlook > Outlook::Near {
                     terms.spare = Duration::ZERO;
                 }
-                ticket.is_investment = !terms.spare.is_zero();
-                ticket.bulk = tests.bulk();
-                ticket.tests = tests.cases.len();
-                ticket.charged = self.prices.estimate(&self.plan, tests, ticket.bulk);
-                ticket.at_stake = at_stake(tests, terms.spare);
-                ticket.outlook = tests.outlook;
-                ticket.is_studied = self.plan.pace == Pace::Clock
-                    || self.plan.every_input_matters
-                    || tests.outlook != Outlook::Within
-                    || phase == Phase::Steered
-                    || index < FIRST_STUDIED
-                    || index.is_multiple_of(STUDY_INTERVAL);
-                allowances = self.plan.oracles.allowances(tests, terms, self.longest_wait());
                 self.planned += count_fresh(&tests.fresh);
-                self.lanes[lane].dry_turns = 0;
+                let ticket =
+                    Ticket::for_tests(&self.plan, &self.prices, (index, phase), tests, terms);
+                (ticket, self.plan.oracles.allowances(tests, terms, self.longest_wait()))
             }
-            Candidate::Seed(_) => self.planned += u64::from(self.plan.format.is_none()),
-        }
-        let lane = &mut self.lanes[lane];
-        lane.has_given = true;
-        lane.spent += ticket.charged;
-        lane.out += 1;
-        lane.exploring += usize::from(ticket.outlook != Outlook::Within);
+            Candidate::Seed(_) => {
+                self.planned += u64::from(self.plan.format.is_none());
+                (Ticket::for_seed(&self.plan), Allowances::FULL)
+            }
+        };
+        ticket.lane = lane;
+        self.lanes[lane].send(&ticket);
 
         let is_own = self.plan.shard.has(index);
         let is_needed = is_own || ticket.is_studied;
@@ -385,7 +341,7 @@ impl<'a> Schedule<'a> {
             was_oracle_slow = self.plan.oracles.learn(format, observation, uses_clock);
             if let Some(cost) = observation.subject {
                 let was_costly = self.subject.learn(format, &observation.tests, cost, uses_clock);
-                was_subject_slow = was_costly && cost.time > SLOW_SUBJECT_CHARGE;
+                was_subject_slow = was_costly && cost.time > SLOW_RUN;
             }
         }
         let mut time = match observation.time {
@@ -397,30 +353,19 @@ impl<'a> Schedule<'a> {
             }
             _ => ticket.charged + prices::counted(&self.plan, observation, ticket.at_stake),
         };
-        let lane = &mut self.lanes[ticket.lane];
-        let was_surprised = was_subject_slow && !lane.strategy.is_ambitious();
-        let has_paid_off =
-            ticket.is_investment && observation.reference.is_some_and(|it| it.finished);
-        lane.out -= 1;
-        lane.exploring -= usize::from(ticket.outlook != Outlook::Within);
-        lane.spent -= ticket.charged;
-        if has_paid_off && self.plan.builds_a_table && self.invested < TABLE_CREDIT {
-            let work = observation.reference.map_or(Duration::ZERO, |cost| cost.time);
+        let investment = observation.reference.filter(|cost| ticket.is_investment && cost.finished);
+        if let Some(Cost { time: work, .. }) = investment
+            && self.plan.builds_a_table
+            && self.invested < TABLE_CREDIT
+        {
             self.invested += work;
             time = time.saturating_sub(work).max(ticket.charged);
         }
-        let is_forgiven = was_surprised && lane.strategy.phase() != Phase::Small;
-        lane.spent += match is_forgiven {
-            true => time.min(self.prices.least() + SLOW_SUBJECT_CHARGE),
-            false => time,
+        let trouble = Trouble {
+            slow_subject: was_subject_slow,
+            slow_oracle: was_oracle_slow && investment.is_none(),
         };
-        if was_surprised || was_oracle_slow && !has_paid_off {
-            lane.wasted += time;
-            if ticket.outlook <= Outlook::Near {
-                lane.wasted_nearby += time;
-            }
-        }
-        lane.adapt(ticket.tests, time, self.prices.least());
+        self.lanes[ticket.lane].settle(ticket, time, trouble, self.prices.least());
     }
 
     /// Keeps all later inputs shorter than one on which the subject was too slow.

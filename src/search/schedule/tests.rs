@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 
 use super::*;
 use crate::format::{Case, Format};
-use crate::judge::Cost;
 use crate::search::strategy::{Climbing, Maximum, Medium, Mutated, Random, Small, Steered};
 use crate::search::{Oracles, Reach, fingerprint};
 

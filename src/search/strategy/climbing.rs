@@ -6,7 +6,7 @@
 use super::{Dice, Next, Strategy};
 use crate::format::{Aim, Format};
 use crate::search::Phase;
-use crate::search::batch::{Judged, Offer, Turn};
+use crate::search::batch::{Judged, Offer, StrategyTurn};
 
 pub struct Climbing<'a> {
     format: &'a Format,
@@ -32,7 +32,7 @@ impl Strategy for Climbing<'_> {
         true
     }
 
-    fn next(&mut self, turn: &mut Turn) -> Next {
+    fn next(&mut self, turn: &mut StrategyTurn) -> Next {
         if turn.all_tried {
             return Next::Done;
         }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::{Next, Strategy};
 use crate::format::{Case, Choices, Format, Seeded};
-use crate::search::batch::Turn;
+use crate::search::batch::StrategyTurn;
 use crate::search::trial::Tests;
 use crate::search::{Candidate, Observation, Phase};
 
@@ -47,7 +47,7 @@ impl Strategy for Generator<'_> {
         true
     }
 
-    fn next(&mut self, turn: &mut Turn) -> Next {
+    fn next(&mut self, turn: &mut StrategyTurn) -> Next {
         if turn.all_tried {
             return Next::Done;
         }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::{Dice, Next, Strategy};
 use crate::format::{self, Aim, Case, Choices, Format, Scale, Shape};
 use crate::problem::builtin::HardCase;
-use crate::search::batch::{Judged, Turn};
+use crate::search::batch::{Judged, StrategyTurn};
 use crate::search::trial::Tests;
 use crate::search::{Candidate, Phase};
 
@@ -84,7 +84,7 @@ impl<'a> Maximum<'a> {
     fn build(
         &self,
         shape: &Named,
-        turn: &mut Turn,
+        turn: &mut StrategyTurn,
         choices: &mut dyn Choices,
     ) -> Option<Vec<Case>> {
         match shape {
@@ -121,7 +121,7 @@ impl Strategy for Maximum<'_> {
         self.bulk
     }
 
-    fn next(&mut self, turn: &mut Turn) -> Next {
+    fn next(&mut self, turn: &mut StrategyTurn) -> Next {
         let choices: &mut dyn Choices = &mut self.dice.roll();
         let Some(shape) = self.shapes.pop_front() else {
             if self.then != Then::Random || turn.all_tried {

@@ -3,7 +3,7 @@
 use super::{Dice, Next, Strategy};
 use crate::format::{Aim, Choices, Format, Scale};
 use crate::search::Phase;
-use crate::search::batch::{Judged, Turn};
+use crate::search::batch::{Judged, StrategyTurn};
 
 /// The bulk of the first tests: a handful of numbers, which is enough for an overflow.
 const FIRST_ROOM: u64 = 64;
@@ -43,7 +43,7 @@ impl Strategy for Medium<'_> {
         true
     }
 
-    fn next(&mut self, turn: &mut Turn) -> Next {
+    fn next(&mut self, turn: &mut StrategyTurn) -> Next {
         if turn.all_tried {
             return Next::Done;
         }

@@ -18,7 +18,7 @@ pub use random::Random;
 pub use small::Small;
 pub use steered::Steered;
 
-use super::batch::Turn;
+use super::batch::StrategyTurn;
 use super::{Candidate, Observation, Phase};
 use crate::format::Seeded;
 
@@ -37,7 +37,7 @@ pub trait Strategy: Send {
     /// Its part of the run, against the other strategies' parts.
     fn share(&self) -> u32;
 
-    fn next(&mut self, turn: &mut Turn) -> Next;
+    fn next(&mut self, turn: &mut StrategyTurn) -> Next;
 
     /// Hears of a trial of any strategy that was given as tests.
     fn observe(&mut self, _observation: &Observation) {}

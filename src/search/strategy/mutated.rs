@@ -5,7 +5,7 @@
 
 use super::{Dice, Next, Strategy};
 use crate::format::{Case, Choices, Format};
-use crate::search::batch::{Judged, Turn};
+use crate::search::batch::{Judged, StrategyTurn};
 use crate::search::{Observation, Phase, Seen};
 
 /// In a larger test, one change is lost among the rest.
@@ -58,7 +58,7 @@ impl Strategy for Mutated<'_> {
         15
     }
 
-    fn next(&mut self, turn: &mut Turn) -> Next {
+    fn next(&mut self, turn: &mut StrategyTurn) -> Next {
         if turn.all_tried {
             return Next::Done;
         }

@@ -3,7 +3,7 @@
 use super::{Dice, Next, Strategy};
 use crate::format::{Aim, Choices, Format, Scale};
 use crate::search::Phase;
-use crate::search::batch::{Judged, Turn};
+use crate::search::batch::{Judged, StrategyTurn};
 
 /// Once every test has been tried, this many more files put them in other orders, since a
 /// solution may carry something over from one test to the next.
@@ -30,7 +30,7 @@ impl Strategy for Random<'_> {
         35
     }
 
-    fn next(&mut self, turn: &mut Turn) -> Next {
+    fn next(&mut self, turn: &mut StrategyTurn) -> Next {
         let reorders = turn.all_tried;
         if reorders && (self.format.most_tests() == 1 || self.reorderings == REORDERINGS) {
             return Next::Done;

@@ -3,7 +3,7 @@
 use super::{Next, Strategy};
 use crate::format::{Case, Enumeration, Format};
 use crate::search::Phase;
-use crate::search::batch::{Judged, Offer, Turn};
+use crate::search::batch::{Judged, Offer, StrategyTurn};
 
 /// After this many tests in a row that no oracle reaches, the rest are taken to be beyond it too.
 const MOST_OUT_OF_REACH: usize = 2000;
@@ -46,7 +46,7 @@ impl Strategy for Small<'_> {
         if self.can_finish { 200 } else { 15 }
     }
 
-    fn next(&mut self, turn: &mut Turn) -> Next {
+    fn next(&mut self, turn: &mut StrategyTurn) -> Next {
         turn.insist_on_exploring();
         let mut batch = turn.batch(self.format, Judged::ByAnyOracle);
         while batch.wants_more() && self.out_of_reach < MOST_OUT_OF_REACH {

@@ -6,7 +6,7 @@
 
 use super::{Dice, Next, Strategy};
 use crate::format::{Case, Choices, Format};
-use crate::search::batch::{Judged, Turn};
+use crate::search::batch::{Judged, StrategyTurn};
 use crate::search::{Observation, Phase};
 
 /// How many tests show which answer is the common one. The least tests come first and are not
@@ -103,7 +103,7 @@ impl Strategy for Steered<'_> {
         25
     }
 
-    fn next(&mut self, turn: &mut Turn) -> Next {
+    fn next(&mut self, turn: &mut StrategyTurn) -> Next {
         if turn.all_tried {
             return Next::Done;
         }

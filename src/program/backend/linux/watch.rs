@@ -94,7 +94,6 @@ impl<'a> Watch<'a> {
                 usage.stopped = Some(Stopped::Waiting);
             }
         }
-        usage.wall = self.started.elapsed();
         Ok(usage)
     }
 }
