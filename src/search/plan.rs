@@ -29,8 +29,8 @@ pub struct Plan<'a> {
     pub shard: Shard,
     /// The most tests in a file that is not a named shape.
     pub tests_in_a_file: usize,
-    /// Whether every input changes what comes later: by being valid or not, or by what a search
-    /// remembers of it. A shard then has to put the others' inputs to the jury too.
+    /// Whether every input changes what comes later: by being valid or not, or by what it leaves in
+    /// the rules' search. A shard then has to put the others' inputs to the jury too.
     pub every_input_matters: bool,
     /// Whether the reference, in answering a large test, learns the answers to most smaller ones.
     pub builds_a_table: bool,

@@ -1,6 +1,6 @@
 //! One thing that many threads use in a fixed order.
 //!
-//! A search that remembers its results answers differently after different questions. Sharing one
+//! What the rules can afford depends on what they have been asked before. Sharing one
 //! in the order of the trials saves work, and makes a run the same for any number of jobs.
 
 use std::collections::BTreeSet;

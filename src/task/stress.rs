@@ -153,7 +153,11 @@ impl<'a> Stress<'_, 'a> {
     fn search(&mut self, stored: &[Stored], start: Instant) {
         let (setup, settings, pace) = (self.setup, self.settings, self.settings.pace());
         let (samples, stored_tests) = read_tests(setup, stored, settings.cases.is_some());
-        let oracle_remembers = setup.search.is_some_and(|it| it.remembers);
+        // The rules' counted work varies a little with what their process has done before.
+        let has_to_repeat = pace == Pace::Estimate;
+        let shares_search = setup
+            .search
+            .is_some_and(|search| search.remembers || has_to_repeat && search.affordable.is_none());
         let subject = &self.judges[0].contestant.subject.solution;
         let programs = [Some(subject), setup.trusted.as_ref()].into_iter().flatten();
         let mut programs = programs.filter_map(Solution::program).chain(&setup.reference);
@@ -166,7 +170,7 @@ impl<'a> Stress<'_, 'a> {
             period: self.deadline.map(|deadline| start..deadline),
             shard: settings.shard,
             tests_in_a_file: usize::MAX,
-            every_input_matters: oracle_remembers || setup.has_hidden_constraints(),
+            every_input_matters: shares_search || setup.has_hidden_constraints(),
             builds_a_table: builds_a_table(setup),
             has_interpreter: programs.any(Program::is_cpython),
             jobs: settings.jobs,
@@ -176,7 +180,7 @@ impl<'a> Stress<'_, 'a> {
         if let Some(bytes) = self.catch.too_slow_at() {
             schedule.lower_ceiling(bytes);
         }
-        let shared_search = oracle_remembers.then(|| {
+        let shared_search = shares_search.then(|| {
             let mut jury = Jury::new(setup);
             jury.set_deadline(self.deadline);
             Turnstile::new(jury)

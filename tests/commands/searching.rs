@@ -151,13 +151,15 @@ fn invalid_tests_are_counted_apart_and_a_validator_that_rejects_all_is_quoted() 
 
 #[test]
 #[cfg(feature = "rules")]
-fn rules_that_remember_give_the_same_run_for_any_number_of_jobs() {
-    let (folder, nim) = (Folder::new(), crate::project("examples/nim"));
-    let reports = [1, 4].map(|jobs| {
-        folder.json(0, &format!("stress {nim:?} --no-corpus --seed 2 --cases 3000 --jobs {jobs}"))
-    });
-    assert!(reports[0]["skipped"].as_u64() > Some(0));
-    assert!(["phases", "answers"].iter().all(|key| reports[0][key] == reports[1][key]));
+fn rules_give_the_same_run_for_any_number_of_jobs_whether_or_not_they_remember() {
+    let folder = Folder::new();
+    folder.json(0, "new forgetful");
+    for problem in [crate::project("examples/nim"), folder.path("forgetful")] {
+        let run = format!("stress {problem:?} --no-corpus --seed 2 --cases 1500");
+        let reports = [1, 4].map(|jobs| folder.json(0, &format!("{run} --jobs {jobs}")));
+        assert!(reports[0]["skipped"].as_u64() > Some(0));
+        assert!(["phases", "answers"].iter().all(|key| reports[0][key] == reports[1][key]));
+    }
 }
 
 #[test]

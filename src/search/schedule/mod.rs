@@ -208,20 +208,25 @@ impl<'a> Schedule<'a> {
     }
 
     fn terms(&self, lane: &Lane) -> Terms {
-        // An oracle may waste one part in this many of a strategy's time.
-        let (spare, parts) = if self.plan.oracles.has_both() {
-            (Duration::ZERO, 8)
-        } else if !lane.strategy.is_ambitious() || self.plan.pace == Pace::Turns {
-            (Duration::ZERO, 3)
+        let is_ambitious = lane.strategy.is_ambitious() && self.plan.pace != Pace::Turns;
+        let has_both = self.plan.oracles.has_both();
+        // The second number: an oracle may waste one part in this many of the strategy's time.
+        let mut terms = if has_both {
+            lane.terms(Duration::ZERO, 8)
+        } else if !is_ambitious {
+            lane.terms(Duration::ZERO, 3)
         } else if self.plan.builds_a_table {
             let spent: Duration = self.lanes.iter().map(|lane| lane.spent).sum();
-            let terms = lane.terms((spent / 2 + self.invested).min(TABLE_CREDIT / 4), 2);
-            // A table grows surely step by step, and a leap that fails leaves nothing of its work.
-            return Terms { boldest: terms.boldest.min(Outlook::Near), ..terms };
+            lane.terms((spent / 2 + self.invested).min(TABLE_CREDIT / 4), 2)
         } else {
-            (lane.spent / 4, 2)
+            lane.terms(lane.spent / 4, 2)
         };
-        lane.terms(spare, parts)
+        // A leap to a large size that fails leaves nothing of its work. There is no need for one
+        // where `trusted` answers anyway, or where a table grows surely step by step.
+        if lane.strategy.is_ambitious() && has_both || is_ambitious && self.plan.builds_a_table {
+            terms.boldest = terms.boldest.min(Outlook::Near);
+        }
+        terms
     }
 
     /// `None` if the strategy had nothing, or nothing that this shard has to see to.
