@@ -30,6 +30,9 @@ const TABLE_CREDIT: Duration = Duration::from_secs(12);
 const LONGEST_LAG: u64 = 512;
 /// Each doubling of a table has to be heard before the next, and its one search sets the pace anyway.
 const TABLE_LAG: u64 = 8;
+/// Where `trusted` answers at any size, steering takes some sixty generations to reach the largest
+/// numbers, and each has to be heard before the next.
+const STEERING_LAG: u64 = 8;
 /// A run without a clock ends once this many files in a row have been invalid.
 const MOST_INVALID_FILES: u32 = 2000;
 
@@ -154,6 +157,9 @@ impl<'a> Schedule<'a> {
         let lag = match self.plan.pace {
             Pace::Clock => return true,
             Pace::Estimate if self.plan.builds_a_table => (self.given / 4).clamp(2, TABLE_LAG),
+            Pace::Estimate if self.plan.oracles.has_both() => {
+                (self.given / 4).clamp(2, STEERING_LAG)
+            }
             Pace::Estimate => (self.given / 4).clamp(2, LONGEST_LAG),
             Pace::Turns => 0,
         };
@@ -225,6 +231,11 @@ impl<'a> Schedule<'a> {
         // where `trusted` answers anyway, or where a table grows surely step by step.
         if lane.strategy.is_ambitious() && has_both || is_ambitious && self.plan.builds_a_table {
             terms.boldest = terms.boldest.min(Outlook::Near);
+        }
+        // Steering needs many generations. In a counted run, one failed search would cost it so
+        // much that the others would use up the cases before its next turn.
+        if has_both && self.plan.pace == Pace::Estimate && lane.strategy.phase() == Phase::Steered {
+            terms.boldest = Outlook::Within;
         }
         terms
     }
