@@ -83,8 +83,9 @@ fn every_wrong_solution_is_caught_for_the_reason_that_it_gives() {
             let source = fs::read_to_string(&wrong).unwrap();
             let slip = source.split(':').next().unwrap().trim_start_matches(['/', '#', ' ']);
             let Symptom { flags, verdict, messages } = symptom(slip);
-            let search =
-                ["--seed", "1", "--cases", "200000", "--no-corpus", "--shrink-time", "1ms"];
+            // A TLE does not end the search, so a slow solution runs on every case.
+            let cases = if verdict == "TLE" { "16000" } else { "200000" };
+            let search = ["--seed", "1", "--cases", cases, "--no-corpus", "--shrink-time", "1ms"];
             let (status, report) = run("stress", &example, &wrong, &[&search, flags].concat());
             let finding = &report["finding"];
             assert_eq!((status, finding["verdict"].as_str()), (1, Some(verdict)), "{wrong:?}");
