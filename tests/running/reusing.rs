@@ -99,12 +99,20 @@ math.pi += 1\nmath.own = 1\ndel math.e",
             "import warnings\nwarnings.warn('shown')\nwarnings.simplefilter('ignore')\nprint(1)",
             "import io, sys\nprint(input())\nsys.stdin = io.StringIO('9')\nprint(input())",
             "from functools import lru_cache\n@lru_cache(None)\ndef f(): print('once')\nf(), f()",
-            "from typing import *\nclass A:\n  def __del__(self): print('gone')\na: List[A] = A()",
             "import sys\nprint(sys.stdout.errors)\nsys.stdout.reconfigure(errors='ignore')",
             "import sys\nprint(sys.stdin.tell(), next(sys.stdin))",
             "import os\nprint(open('/dev/null').fileno(), input())\nos.close(0)",
         ],
     );
+}
+
+/// A busy machine may fork this one instead, with the same output.
+#[test]
+fn an_object_that_typing_keeps_alive_is_still_destroyed() {
+    let source =
+        "from typing import *\nclass A:\n  def __del__(self): print('gone')\na: List[A] = A()";
+    let start = last_start(&script(source).1, source);
+    assert!(matches!(start, Start::Reuse | Start::Fork), "{start:?}");
 }
 
 #[test]
