@@ -65,7 +65,19 @@ impl From<ProgramError> for Error {
         match error {
             ProgramError::Usage(message) => Error::Usage(message),
             ProgramError::Failed(message) => Error::CannotJudge(message),
-            ProgramError::Interrupted | ProgramError::OutOfTime => Error::Interrupted,
+            ProgramError::OutOfTime => Error::OutOfTime,
+            ProgramError::Interrupted => Error::Interrupted,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_deadline_is_not_taken_for_a_signal() {
+        assert_eq!(Error::from(ProgramError::OutOfTime), Error::OutOfTime);
+        assert_eq!(Error::from(ProgramError::Interrupted), Error::Interrupted);
     }
 }
