@@ -56,6 +56,12 @@ pub struct Allowances {
 impl Allowances {
     pub const FULL: Allowances =
         Allowances { reference: Some(Allowance::FULL), trusted: Some(Allowance::FULL) };
+
+    /// With this much more for the whole file.
+    pub fn plus(self, time: Duration) -> Allowances {
+        let widen = |own: Allowance| Allowance { total: own.total.saturating_add(time), ..own };
+        Allowances { reference: self.reference.map(widen), trusted: self.trusted.map(widen) }
+    }
 }
 
 /// What one oracle spent on one file.

@@ -7,10 +7,13 @@ use super::turnstile::QueuePlace;
 use super::{Candidate, Observation, Trial, fingerprint};
 use crate::format::{Case, Format};
 use crate::judge::{Allowances, Answer, Error, Expected, Input, Jury};
+use crate::program::Start;
 
 /// `trusted` is held to the reference on this many first files, and then on one in `CHECK_INTERVAL`.
 const FIRST_CHECKS: u64 = 200;
 const CHECK_INTERVAL: u64 = 8;
+/// An allowance may go by fast starts that have since been ruled out. A plain one gets this more.
+const PLAIN_START: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub struct Prepared<'a> {
@@ -55,7 +58,9 @@ impl Trial {
         };
         let Some(input) = input else { return Ok(prepared) };
         let start = jury.setup.start.get();
-        let ask = |jury: &mut Jury| jury.ask_reference(&input, self.allowances.reference, start);
+        let allowances =
+            if start == Start::Cold { self.allowances.plus(PLAIN_START) } else { self.allowances };
+        let ask = |jury: &mut Jury| jury.ask_reference(&input, allowances.reference, start);
         let answer = match place {
             Some(place) => {
                 let queued = Instant::now();
@@ -66,7 +71,7 @@ impl Trial {
             }
             None => ask(jury)?,
         };
-        prepared.settle(jury, input, answer, self.allowances)?;
+        prepared.settle(jury, input, answer, allowances)?;
         if let (Some(input), Some(expected)) = (&prepared.input, &prepared.expected)
             && self.is_own
             && (self.index < FIRST_CHECKS || self.index.is_multiple_of(CHECK_INTERVAL))
