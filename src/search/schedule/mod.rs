@@ -28,11 +28,9 @@ const HEAD_START_TIME: Duration = Duration::from_millis(200);
 const TABLE_CREDIT: Duration = Duration::from_secs(12);
 /// The most trials that may be out where order matters. Fewer would idle threads behind a slow one.
 const LONGEST_LAG: u64 = 512;
-/// Each doubling of a table has to be heard before the next, and its one search sets the pace anyway.
-const TABLE_LAG: u64 = 8;
-/// Where `trusted` answers at any size, steering takes some sixty generations to reach the largest
-/// numbers, and each has to be heard before the next.
-const STEERING_LAG: u64 = 8;
+/// And where each step has to be heard before the next: the doublings of a table, or the sixty
+/// generations in which steering reaches the largest numbers that `trusted` answers.
+const SHORT_LAG: u64 = 8;
 /// A run without a clock ends once this many files in a row have been invalid.
 const MOST_INVALID_FILES: u32 = 2000;
 
@@ -154,13 +152,11 @@ impl<'a> Schedule<'a> {
 
     /// False if an observation that is due has not come yet.
     fn hear_what_is_due(&mut self) -> bool {
+        let goes_by_steps = self.plan.builds_a_table || self.plan.oracles.has_both();
+        let longest = if goes_by_steps { SHORT_LAG } else { LONGEST_LAG };
         let lag = match self.plan.pace {
             Pace::Clock => return true,
-            Pace::Estimate if self.plan.builds_a_table => (self.given / 4).clamp(2, TABLE_LAG),
-            Pace::Estimate if self.plan.oracles.has_both() => {
-                (self.given / 4).clamp(2, STEERING_LAG)
-            }
-            Pace::Estimate => (self.given / 4).clamp(2, LONGEST_LAG),
+            Pace::Estimate => (self.given / 4).clamp(2, longest),
             Pace::Turns => 0,
         };
         while self.heard < self.due_to_hear.max(self.given.saturating_sub(lag)) {
