@@ -216,7 +216,7 @@ impl Format {
     }
 
     /// Its answer means nothing once it is late.
-    fn check_until_late(&self, values: &[Value]) -> Result<(), Violation> {
+    pub(super) fn check_until_late(&self, values: &[Value]) -> Result<(), Violation> {
         for condition in self.conditions.iter().filter(|condition| self.is_per_test(condition)) {
             let last = condition.slots.iter().copied().rfind(|slot| *slot < values.len());
             let var = condition.lead.or(last).unwrap_or(0);

@@ -4,6 +4,7 @@ use arbitrary::Unstructured;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
+use super::deadline::until_late;
 use super::expr::Span;
 
 pub trait Choices {
@@ -53,8 +54,9 @@ impl dyn Choices + '_ {
         items[self.below(items.len())]
     }
 
+    /// It stops short when late.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        for first in 0..items.len().saturating_sub(1) {
+        for first in until_late(0..items.len().saturating_sub(1)) {
             items.swap(first, first + self.below(items.len() - first));
         }
     }

@@ -1,7 +1,9 @@
 //! From the text of a format to one that is known to be bounded and satisfiable.
 
+use std::time::{Duration, Instant};
+
 use super::choices::Seeded;
-use super::deadline::without_deadline;
+use super::deadline::{is_late, with_deadline, without_deadline};
 use super::expr::{Expr, Op, Relation, Span};
 use super::generate::Aim;
 use super::language::{FormatError, Origin, add_constraint, read_layout};
@@ -9,6 +11,10 @@ use super::model::{Format, Graph, Kind, Reason, Var};
 use crate::text::Diagnostic;
 
 const MAX_CONSTRAINTS: usize = 200;
+/// A first test of more bulk than this takes too long to build while the user waits.
+const LARGEST_FIRST_TEST: u64 = 4 << 20;
+/// How long to look for fewer constraints to blame. It changes only the wording of an error.
+const BLAMING_TIME: Duration = Duration::from_millis(700);
 
 impl Format {
     /// The format, and warnings about it.
@@ -240,6 +246,11 @@ impl Format {
 
     /// Narrowing can miss a contradiction, so a format counts as satisfiable once an input is found.
     fn find_filler(&mut self) -> bool {
+        // Such inputs can still be read and checked.
+        let largest = if self.least_tests() > 1 { super::MAX_BULK } else { LARGEST_FIRST_TEST };
+        if self.least_bulk(&self.domains) > largest {
+            return true;
+        }
         let least = self.generate(&Aim::least(self), &mut Seeded::new(0, 0, 0));
         let any = || {
             (0..40).find_map(|k| {
@@ -247,10 +258,7 @@ impl Format {
             })
         };
         self.filler = least.or_else(any).or_else(|| self.enumerate().next());
-        // Inputs too large to build can still be read and checked.
-        let too_large = self.least_bulk(&self.domains) > super::MAX_BULK;
-        too_large
-            || self.filler.as_ref().is_some_and(|case| self.file_of(vec![case.clone()]).is_some())
+        self.filler.as_ref().is_some_and(|case| self.file_of(vec![case.clone()]).is_some())
     }
 
     /// Names a set of constraints that nothing satisfies, from which none can be dropped.
@@ -276,14 +284,19 @@ impl Format {
             }
         };
         let mut kept: Vec<usize> = (0..self.texts.len()).collect();
-        // Each trial costs a search, so a long list is left as it is.
-        for index in 0..self.texts.len().min(32) {
-            let without: Vec<usize> =
-                kept.iter().copied().filter(|other| *other != index).collect();
-            if !satisfiable(&without) {
-                kept = without;
-            }
-        }
+        with_deadline(
+            Some(Instant::now() + BLAMING_TIME),
+            || false,
+            || {
+                for index in 0..self.texts.len() {
+                    let without: Vec<usize> =
+                        kept.iter().copied().filter(|other| *other != index).collect();
+                    if !is_late() && !satisfiable(&without) && !is_late() {
+                        kept = without;
+                    }
+                }
+            },
+        );
         let Some(&last) = kept.last() else {
             let diagnostic =
                 Diagnostic::new("no input fits this format", self.vars[0].span.clone());

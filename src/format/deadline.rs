@@ -45,7 +45,7 @@ impl Drop for Enclosing {
 }
 
 /// Runs `work`. Once the deadline has passed or `stop` says so, this thread's generation,
-/// enumeration and repair give nothing, and shrinking gives the best so far. Reading and checking
+/// enumeration and repair give nothing, and shrinking gives the best so far. `read` and `allows`
 /// always finish. The deadlines of enclosing calls still hold.
 pub fn with_deadline<T>(
     deadline: Option<Instant>,

@@ -1,6 +1,7 @@
 //! Judge input, however it was saved, to checked values.
 
 use super::case::{Case, Edge, Value};
+use super::deadline::{in_time, was_late, without_deadline};
 use super::expr::Expr;
 use super::model::{Format, Kind, Place};
 use crate::text::{NotText, clip, decode, escape_line, units};
@@ -45,6 +46,15 @@ struct Reader<'a> {
 impl Format {
     /// Reads and checks an input. Memory follows the input's size, never what its header promises.
     pub fn read(&self, bytes: &[u8]) -> Result<Vec<Case>, InputError> {
+        without_deadline(|| self.read_until_late(bytes))
+    }
+
+    /// The same, or `None` once it is late.
+    pub fn read_in_time(&self, bytes: &[u8]) -> Option<Result<Vec<Case>, InputError>> {
+        Some(self.read_until_late(bytes)).filter(|_| !was_late())
+    }
+
+    fn read_until_late(&self, bytes: &[u8]) -> Result<Vec<Case>, InputError> {
         let text = decode(bytes)?;
         let mut reader = Reader {
             format: self,
@@ -108,7 +118,7 @@ impl<'a> Reader<'a> {
 
     fn token(&mut self) -> Option<&'a str> {
         let rest = self.text[self.at..].trim_start_matches(is_gap);
-        if rest.is_empty() {
+        if rest.is_empty() || in_time().is_none() {
             self.token_at = self.at;
             return None;
         }
@@ -294,7 +304,7 @@ impl<'a> Reader<'a> {
     fn checked_test(&mut self) -> Read<Vec<Value>> {
         let start = self.at;
         let values = self.test()?;
-        let Err(violation) = self.format.check_test(&values) else { return Ok(values) };
+        let Err(violation) = self.format.check_until_late(&values) else { return Ok(values) };
         // Reading it again is cheaper than keeping the position of every value of every input.
         (self.at, self.found_at, self.wanted) =
             (start, self.token_at, Some((violation.var, violation.place)));

@@ -26,8 +26,11 @@ impl<'a> Jury<'a> {
             Error::CannotJudge(format!("{name} made an invalid input: {why}")).on_input(&text)
         };
         let input = match setup.problem {
-            Some(problem) => Input::parse(Some(&problem.stated), &text, "its output")
-                .map_err(|error| invalid(error.to_string()))?,
+            Some(problem) => {
+                Input::parse(Some(&problem.stated), &text, "its output").map_err(|error| {
+                    if error.is_stop() { error } else { invalid(error.to_string()) }
+                })?
+            }
             None => Input::printed(&text),
         };
         match self.firm_objection(&input)? {

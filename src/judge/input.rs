@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::{Error, shown};
-use crate::format::{Case, Format};
+use crate::format::{Case, Format, with_deadline};
+use crate::program::interrupt;
 use crate::text::{decode, without_bom};
 
 /// The most bytes in an input or an answer that is read from a file.
@@ -40,12 +41,13 @@ impl<'a> Input<'a> {
 
     /// Reads a file's bytes; `name` is for the error.
     pub fn parse(format: Option<&'a Format>, bytes: &[u8], name: &str) -> Result<Self, Error> {
-        match format {
-            Some(format) => match format.read(bytes) {
-                Ok(cases) => Ok(Input::new(format, cases)),
-                Err(error) => Err(Error::Usage(format!("{name}: {error}"))),
-            },
-            None => Ok(Input::raw(clean(bytes))),
+        let Some(format) = format else { return Ok(Input::raw(clean(bytes))) };
+        let is_interrupted = || interrupt::requested().is_some();
+        match with_deadline(None, is_interrupted, || format.read_in_time(bytes)) {
+            Some(Ok(cases)) => Ok(Input::new(format, cases)),
+            Some(Err(error)) => Err(Error::Usage(format!("{name}: {error}"))),
+            None if is_interrupted() => Err(Error::Interrupted),
+            None => Err(Error::OutOfTime),
         }
     }
 

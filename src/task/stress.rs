@@ -8,7 +8,7 @@ use super::stored::try_stored;
 use super::{StoppedBy, Summary, replay};
 use crate::finding::{Corpus, Minimising, Progress, Stored, hint_at_size, minimise};
 use crate::format::{Case, Format};
-use crate::judge::{Error, Judge, Jury, Setup, Solution, Subject};
+use crate::judge::{Error, Input, Judge, Jury, Setup, Solution, Subject};
 use crate::program::Program;
 use crate::search::strategy::{
     Climbing, Generator, Maximum, Medium, Mutated, Random, Small, Steered, Strategy,
@@ -265,7 +265,8 @@ fn read_tests(setup: &Setup, stored: &[Stored], counted: bool) -> (Vec<Case>, u6
         if is_enough && !counted {
             break;
         }
-        let mut tests = problem.stated.read(&bytes).unwrap_or_default();
+        let Ok(input) = Input::parse(Some(&problem.stated), &bytes, "") else { continue };
+        let mut tests = input.cases;
         tests.retain(|test| problem.format.allows_test(test));
         count += tests.len() as u64;
         samples.extend(tests.into_iter().take(MOST_SAMPLES - samples.len()));

@@ -21,7 +21,9 @@ fn largest(format: &Format) -> Option<Case> {
 
 #[test]
 fn generation_that_is_stopped_at_any_point_gives_nothing_or_the_same_test() {
-    let formats: [(&str, &[&str]); 4] = [
+    let formats: [(&str, &[&str]); 6] = [
+        ("n\ns = string(n, 'ab')", &["1 <= n <= 9000"]),
+        ("n\np = permutation(n)", &["1 <= n <= 3000"]),
         ("n\nrepeat n: l r", &["1 <= n <= 3000", "1 <= l < r <= 2n", "distinct(l)", "distinct(r)"]),
         ("n\na[n]", &["1 <= n <= 3000", "1 <= a", "sum(a) <= 10^5", "sorted(a)"]),
         ("n\ne = tree(n, weight c)", &["1 <= n <= 3000", "1 <= c <= 9"]),
@@ -51,6 +53,7 @@ fn reading_and_checking_finish_however_late_it_is() {
         assert!(format.allows(&read(&format, &text(5000))));
         assert!(format.read(text(1).as_bytes()).is_err());
         assert!(format.read(text(5001).as_bytes()).is_err());
+        assert_eq!(format.read_in_time(text(5000).as_bytes()), None);
     });
 }
 

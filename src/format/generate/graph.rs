@@ -83,7 +83,7 @@ pub(super) fn edges(
     if graph.connected || forest || topology != Topology::Random {
         edges = topology.tree(vertices.min(2 * count + 1), choices);
         if edges.len() > count {
-            shuffle(&mut edges, choices)?;
+            choices.shuffle(&mut edges);
             edges.truncate(count);
         }
     }
@@ -91,7 +91,7 @@ pub(super) fn edges(
         add_edges(graph, vertices, count, &mut edges, choices)?;
     }
     if (scramble && !choices.one_in(3)) || (!scramble && topology == Topology::Random) {
-        shuffle(&mut edges, choices)?;
+        choices.shuffle(&mut edges);
         for edge in until_late(&mut edges).filter(|_| !graph.directed) {
             *edge = choices.pick(&[*edge, (edge.1, edge.0)]);
         }
@@ -99,20 +99,12 @@ pub(super) fn edges(
             // Vertex 1 is often a root, so half of the time it stays where it is.
             let mut names: Vec<usize> = (0..=vertices).collect();
             let fixed = (1 + choices.below(2)).min(names.len());
-            shuffle(&mut names[fixed..], choices)?;
+            choices.shuffle(&mut names[fixed..]);
             until_late(&mut edges).for_each(|edge| *edge = (names[edge.0], names[edge.1]));
         }
     }
     in_time()?;
     Some(edges.into_iter().map(|(from, to)| (from as i64, to as i64)).collect())
-}
-
-fn shuffle<T>(items: &mut [T], choices: &mut dyn Choices) -> Option<()> {
-    for first in 0..items.len().saturating_sub(1) {
-        in_time()?;
-        items.swap(first, first + choices.below(items.len() - first));
-    }
-    Some(())
 }
 
 fn add_edges(

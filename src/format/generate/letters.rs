@@ -1,6 +1,7 @@
 //! Strings and grids.
 
 use crate::format::choices::Choices;
+use crate::format::deadline::until_late;
 
 /// Tells an ASCII capital from its small letter.
 const CASE_BIT: u8 = 0x20;
@@ -105,7 +106,9 @@ fn bag(letters: &[u8], choices: &mut dyn Choices) -> Vec<u8> {
 }
 
 fn drawn(bag: &[u8], width: usize, choices: &mut dyn Choices) -> Vec<u8> {
-    (0..width).map(|_| choices.pick(bag)).collect()
+    let mut letters: Vec<u8> = until_late(0..width).map(|_| choices.pick(bag)).collect();
+    letters.resize(width, bag[0]);
+    letters
 }
 
 impl Letters {
@@ -174,7 +177,7 @@ impl Letters {
                 (0..width).map(|at| half[at.min(width - 1 - at)]).collect()
             }
         };
-        widths.iter().enumerate().map(row).collect()
+        until_late(widths).enumerate().map(row).collect()
     }
 }
 
