@@ -50,8 +50,9 @@ fn program(spec: &str) -> Program {
     built(spec, false)
 }
 
+/// It gives up no reused run for being slow, unless the run nears its time limit.
 fn runner() -> Runner {
-    Runner::with_helper(HELPER)
+    Runner::with_helper(HELPER).with_long_run(ROOMY.time)
 }
 
 fn request(input: &str, limits: Limits, start: Start) -> Request<'_> {

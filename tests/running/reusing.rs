@@ -106,13 +106,30 @@ math.pi += 1\nmath.own = 1\ndel math.e",
     );
 }
 
-/// A busy machine may fork this one instead, with the same output.
 #[test]
 fn an_object_that_typing_keeps_alive_is_still_destroyed() {
     let source =
         "from typing import *\nclass A:\n  def __del__(self): print('gone')\na: List[A] = A()";
-    let start = last_start(&script(source).1, source);
-    assert!(matches!(start, Start::Reuse | Start::Fork), "{start:?}");
+    all_start_as(Start::Reuse, &[source]);
+}
+
+#[test]
+fn a_script_that_is_slow_only_as_a_fork_goes_back_to_reuse() {
+    // Stands in for a slow teardown. A reused interpreter has an `open` of its own.
+    let (_project, program) =
+        script("import time\nwhile open.__name__ == 'open' and time.process_time() < 0.6: pass");
+    let mut runner = runner().with_long_run(Duration::from_millis(500));
+    let starts = [(); 3].map(|()| runner.run(&program, &request("", ROOMY, Start::Reuse)));
+    assert_eq!(starts.map(|run| run.unwrap().start), [Start::Reuse, Start::Fork, Start::Reuse]);
+}
+
+#[test]
+fn a_long_run_is_made_again_as_a_fork() {
+    // It ends only as a fork.
+    let (_project, program) = script("while open.__name__ != 'open': pass");
+    let endless = Limits { time: Duration::from_secs(1000), ..ROOMY };
+    let run = Runner::with_helper(HELPER).run(&program, &request("", endless, Start::Reuse));
+    assert_eq!(run.map(|run| (run.start, run.fault)), Ok((Start::Fork, None)));
 }
 
 #[test]
@@ -235,7 +252,7 @@ fn input_that_one_run_left_unread_does_not_reach_the_next() {
 #[test]
 fn each_run_keeps_its_own_answer_when_many_are_given_up_halfway() {
     let (_project, program) = script("n = int(input())\nsum(range(n))\nprint(n)");
-    let mut runner = runner();
+    let mut runner = Runner::with_helper(HELPER);
     // Some of these end just as they are being stopped.
     for n in (0..30).map(|step| step * 100_000) {
         for n in [n, 1, 2] {
@@ -286,7 +303,9 @@ fn a_known_library_is_loaded_once_and_its_time_is_not_charged() {
     assert!(venv.status().unwrap().success());
     let version = fs::read_dir(project.path("venv/lib")).unwrap().next().unwrap().unwrap();
     // A stand-in that is slow to import, and imports a slow part of itself on first use.
-    let slow = "import os\ntoken = os.urandom(8).hex()\nsum(range(10**7))\n";
+    // Reading the CPU time ends a reused run, so the first run is a fork on any machine.
+    let slow = "import os, time\ntoken = os.urandom(8).hex()\nend = time.process_time() + 0.5
+while time.process_time() < end: pass\n";
     let tokens = "def tokens():\n  from . import late\n  return f'{token} {late.token}'";
     let package = version.path().join("site-packages/sortedcontainers");
     fs::create_dir(&package).unwrap();

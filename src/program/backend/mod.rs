@@ -44,6 +44,8 @@ pub struct Job<'a> {
     pub limits: Limits,
     /// The fastest way that is allowed.
     pub start: Start,
+    /// The CPU time after which a reused run is given up, and made again as a fork.
+    pub long_run: Duration,
     /// Whether an exit status is an ordinary ending, which a reused interpreter may be believed on.
     pub is_ordinary: fn(i32) -> bool,
     /// When to give up with [`ProgramError::OutOfTime`].

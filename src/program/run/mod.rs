@@ -7,12 +7,16 @@ pub(super) mod verdict;
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::backend::linux::{self, Linux};
 use super::backend::streams::Streams;
 use super::backend::{Backend, Job};
 use super::{Limits, Program, ProgramError, Run, Start, interrupt};
+
+/// A fork adds a millisecond or two, which does not matter to a run that is longer than this. So a
+/// reused run is given up here, and little is lost in making it again.
+const LONG_RUN: Duration = Duration::from_millis(25);
 
 #[derive(Debug, Clone, Copy)]
 pub struct Request<'a> {
@@ -31,6 +35,7 @@ pub struct Runner {
     streams: Option<Streams>,
     /// The fastest way to start that the user allows.
     fastest: Start,
+    long_run: Duration,
     deadline: Option<Instant>,
 }
 
@@ -54,7 +59,13 @@ impl Runner {
             _ => Start::Reuse,
         };
         let backend = Box::new(Linux::new(executable.into()));
-        Runner { backend, streams: None, fastest, deadline: None }
+        Runner { backend, streams: None, fastest, long_run: LONG_RUN, deadline: None }
+    }
+
+    /// Sets the CPU time after which a reused run is given up. With a long one, the way that a run
+    /// starts does not depend on the machine's speed.
+    pub fn with_long_run(self, long_run: Duration) -> Runner {
+        Runner { long_run, ..self }
     }
 
     /// Once `deadline` has passed, every run ends at once with [`ProgramError::OutOfTime`], until
@@ -85,6 +96,7 @@ impl Runner {
             input: request.input,
             limits: program.enforced(request.limits),
             start: request.start.min(self.fastest),
+            long_run: self.long_run,
             is_ordinary,
             deadline: self.deadline,
         };

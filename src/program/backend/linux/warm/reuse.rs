@@ -8,10 +8,7 @@ use crate::program::ProgramError;
 use crate::program::backend::streams::Streams;
 use crate::program::backend::{Job, Start, Stopped, Usage};
 
-/// A fork adds a millisecond or two, which does not matter to a run that is longer than this. So a
-/// reused run is given up here, and little is lost in making it again.
-const LONG_RUN: Duration = Duration::from_millis(25);
-/// Under a short time limit it is given up sooner, at this fraction of the limit.
+/// Under a short time limit, a reused run is given up at this fraction of the limit.
 const LIMIT_DIVISOR: u32 = 4;
 /// A reused run that was given up is at fault where a fork takes this many times less CPU time.
 const SUSPECT_SLOWDOWN: u32 = 4;
@@ -36,6 +33,9 @@ pub struct Policy {
     needless_failures: u32,
     /// The last run was long or failed. The next is likely to be the same, and so to end as a fork.
     fork_next: bool,
+    /// How much more CPU time a fork took than a reused run, at the last check. A fork that goes
+    /// through the interpreter's teardown looks long, however short the script is.
+    fork_overhead: Duration,
 }
 
 impl Default for Policy {
@@ -45,6 +45,7 @@ impl Default for Policy {
             unchecked_runs: 0,
             needless_failures: 0,
             fork_next: false,
+            fork_overhead: Duration::ZERO,
         }
     }
 }
@@ -63,7 +64,7 @@ impl Policy {
             return self.fork(server, command, job, streams);
         }
 
-        let time = LONG_RUN.min(job.limits.time / LIMIT_DIVISOR);
+        let time = job.long_run.min(job.limits.time / LIMIT_DIVISOR);
         let reused = server.reuse(command, job, time, streams)?;
         let (forked, differs) = match reused {
             Some(reused) if passed(&reused, job, streams)? => {
@@ -78,7 +79,9 @@ impl Policy {
                 self.unchecked_runs = 0;
                 self.check_interval = LAST_CHECK_INTERVAL.min(2 * self.check_interval);
                 let output = streams.output.head(u64::MAX)?;
-                let forked = self.fork(server, command, job, streams)?;
+                let forked = server.fork(command, job, streams)?;
+                self.fork_overhead = forked.cpu.saturating_sub(reused.cpu);
+                self.plan_next(&forked, job);
                 let same =
                     forked.status == reused.status && output == streams.output.head(u64::MAX)?;
                 (forked, !same)
@@ -109,8 +112,13 @@ impl Policy {
         streams: &Streams,
     ) -> Result<Usage, ProgramError> {
         let usage = server.fork(command, job, streams)?;
-        self.fork_next = usage.cpu > LONG_RUN || !ended_well(&usage, job);
+        self.plan_next(&usage, job);
         Ok(usage)
+    }
+
+    fn plan_next(&mut self, forked: &Usage, job: &Job) {
+        let was_long = forked.cpu.saturating_sub(self.fork_overhead) > job.long_run;
+        self.fork_next = was_long || !ended_well(forked, job);
     }
 }
 
