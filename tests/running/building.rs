@@ -1,6 +1,6 @@
 //! From what the user typed to a program: paths, command lines, the cache and the config.
 
-use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
 use std::thread;
 
 use crate::*;
@@ -10,9 +10,13 @@ const PRINTS_VALUE: &str = "#include \"the $value #1.h\"
     int main(void) { printf(\"%d\", VALUE); }";
 const HEADER: &str = "the $value #1.h";
 
+/// Another process writes it. If this one did, a child that another test is starting could inherit
+/// the open file, and running it would fail with "Text file busy".
 pub fn executable(project: &Project, name: &str, text: &str) {
-    project.write(name, text);
-    fs::set_permissions(project.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+    let path = project.path(name);
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    let write = r#"printf %s "$1" > "$0" && chmod 755 "$0""#;
+    assert!(Command::new("sh").args(["-c", write]).arg(path).arg(text).status().unwrap().success());
 }
 
 #[track_caller]

@@ -20,8 +20,10 @@ fn a_script_that_is_edited_or_deleted_is_an_error_and_no_verdict() {
         ("./a", "a", "#!/bin/sh\necho 1"),
     ] {
         executable(&project, name, source);
+        // An edit of the same length within one tick of the clock would leave the times as they are.
+        fs::File::open(project.path(name)).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
         let program = project.build(spec).unwrap();
-        project.write(name, source);
+        executable(&project, name, source);
         assert_eq!(run(&mut runner(), &program, Start::Cold).unwrap(), "1\n");
         project.write(name, &source.replace('1', "2"));
         for start in STARTS {

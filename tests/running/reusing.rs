@@ -200,7 +200,7 @@ fn a_difference_from_a_fork_ends_reuse_for_every_runner() {
 #[test]
 fn a_fault_comes_from_a_fork_and_reuse_goes_on_after_it() {
     let (_project, program) = script("import sys\neval(input())");
-    let (mut runner, limits) = (runner(), Limits { time: 5 * BRIEF.time, ..SMALL });
+    let mut runner = runner();
     for (input, verdict) in [
         ("1 // 0", Verdict::RE),
         ("sys.exit(42)", Verdict::RE),
@@ -209,10 +209,12 @@ fn a_fault_comes_from_a_fork_and_reuse_goes_on_after_it() {
         ("b'x' * (70 << 20)", Verdict::MLE),
         ("sys.stdout.buffer.raw.write(bytes(2 << 20))", Verdict::OLE),
     ] {
-        let mut run = |input| runner.run(&program, &request(input, limits, Start::Reuse)).unwrap();
-        let failed = run(input);
+        let mut run = |input, time| {
+            runner.run(&program, &request(input, Limits { time, ..SMALL }, Start::Reuse)).unwrap()
+        };
+        let failed = run(input, if verdict == Verdict::TLE { BRIEF.time } else { SMALL.time });
         assert_eq!((failed.fault.unwrap().verdict, failed.start), (verdict, Start::Fork));
-        let later = ["0"; 4].map(&mut run);
+        let later = ["0"; 4].map(|input| run(input, SMALL.time));
         assert!(later.iter().all(|run| run.fault.is_none() && run.peak_memory < 40 * MB));
         assert!(later.iter().any(|run| run.start == Start::Reuse), "{input}");
     }
