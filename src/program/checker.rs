@@ -8,6 +8,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use clap::ValueEnum;
+use rustix::process::{Resource, getrlimit};
 use serde::Deserialize;
 
 use super::run::stderr::first_lines;
@@ -209,6 +210,10 @@ fn gives_partial_credit(status: i32, stderr: &str) -> bool {
 
 /// Writes in place, since ext4 sends a file that is emptied and rewritten straight to the disk.
 fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<OsString> {
+    // Writing past the limit would end this process with SIGXFSZ.
+    if getrlimit(Resource::Fsize).current.is_some_and(|most| bytes.len() as u64 > most) {
+        return Err(io::Error::other("a checker's file is larger than `ulimit -f` allows"));
+    }
     let file = File::options().write(true).create(true).truncate(false).open(path)?;
     file.write_all_at(bytes, 0)?;
     file.set_len(bytes.len() as u64)?;

@@ -20,10 +20,12 @@ pub enum ProgramError {
     OutOfTime,
 }
 
-pub(super) const NO_DISK: &str = "the disk is full; free some space, or set TMPDIR to another disk";
+pub(super) const NO_DISK: &str =
+    "the disk is full; free some space, or set TMPDIR or COUNTERPLAY_CACHE to another disk";
 pub(super) const NO_DESCRIPTORS: &str = "no file descriptors are left (see `ulimit -n`)";
 pub(super) const NO_PROCESSES: &str = "no more processes or threads are allowed (see `ulimit -u`)";
 pub(super) const NO_MEMORY: &str = "the machine is out of memory";
+pub const KILLED: &str = "it was killed from outside, as when the machine is out of memory";
 
 /// An error of the system, escaped, in plain words where it is a shortage.
 pub fn describe(error: &io::Error) -> String {

@@ -21,7 +21,7 @@ pub use backend::linux::helper::serve_if_helper;
 pub use checker::{Checker, Style, Validator};
 pub use command::Program;
 pub use compare::{CompareMode, Comparison, Difference, check_tolerance, parse_tolerance};
-pub use error::{ProgramError, describe};
+pub use error::{KILLED, ProgramError, describe};
 pub use limits::Limits;
 pub use run::verdict::{Exit, Fault, Run, Verdict};
 pub use run::{Request, Runner};

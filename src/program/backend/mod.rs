@@ -4,6 +4,7 @@ pub(super) mod linux;
 pub(super) mod streams;
 
 use std::ffi::OsString;
+use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
@@ -68,6 +69,14 @@ pub struct Usage {
     pub filled_disk: bool,
     /// The kernel killed it, because the machine or its container had no memory left.
     pub oom_killed: bool,
+}
+
+impl Usage {
+    /// Whether it ended by a SIGKILL that was not ours, or as a shell does whose child got one.
+    pub fn was_killed(&self) -> bool {
+        let as_shell = self.status.code() == Some(128 + libc::SIGKILL);
+        self.stopped.is_none() && (self.status.signal() == Some(libc::SIGKILL) || as_shell)
+    }
 }
 
 /// Why a program had to be stopped.

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use super::backend::linux::{self, Linux};
 use super::backend::streams::Streams;
 use super::backend::{Backend, Job};
-use super::{Limits, Program, ProgramError, Run, Start, interrupt};
+use super::{KILLED, Limits, Program, ProgramError, Run, Start, Verdict, interrupt};
 
 /// A fork adds a millisecond or two, which does not matter to a run that is longer than this. So a
 /// reused run is given up here, and little is lost in making it again.
@@ -107,7 +107,16 @@ impl Runner {
         let usage = self.backend.run(&job, streams)?;
         program.0.sources.check_modules()?;
         let run = Run::judge(usage, streams, &request.limits, &job.limits)?;
-        if let Some(cause) = shortage::find(&run, &usage, streams, &job.limits)? {
+        let mut cause = shortage::find(&run, &usage, streams, &job.limits)?;
+        // Nothing tells who sent a SIGKILL. But a program that kills itself does so again.
+        if cause.is_none()
+            && usage.was_killed()
+            && run.fault.as_ref().is_some_and(|fault| fault.verdict == Verdict::RE)
+            && !self.backend.run(&job, streams)?.was_killed()
+        {
+            cause = Some(KILLED.into());
+        }
+        if let Some(cause) = cause {
             let message = format!("{} could not run: {cause}\n{}", program.name(), run.stderr);
             return Err(ProgramError::Failed(message.trim_end().into()));
         }

@@ -17,7 +17,7 @@ use crate::program::backend::linux::warm;
 use crate::program::command::Word;
 use crate::program::error::{NO_DESCRIPTORS, NO_PROCESSES};
 use crate::program::run::stderr::first_lines;
-use crate::program::{ProgramError, Run, Verdict};
+use crate::program::{Exit, KILLED, ProgramError, Run, Verdict};
 use crate::text::{is_utf16, without_bom};
 
 const SANITIZERS: [&str; 5] = [
@@ -31,9 +31,11 @@ const SANITIZERS: [&str; 5] = [
 /// How GCC, Clang and rustc say that the source compiled, and did not link.
 const LINK_FAILURES: [&str; 4] = ["ld returned", "linker command", "linking with", "-static"];
 /// What a compiler says where the machine is at fault and the source is not, and what that means.
-const SHORTAGES: [(&str, &str); 7] = [
-    (": No space left on device", NO_CACHE_SPACE),
-    (": Disk quota exceeded", NO_CACHE_SPACE),
+const SHORTAGES: [(&str, &str); 9] = [
+    ("No space left on device", NO_CACHE_SPACE),
+    ("Disk quota exceeded", NO_CACHE_SPACE),
+    ("File size limit exceeded", NO_LARGE_FILES),
+    ("Killed signal terminated program", KILLED),
     (": Too many open files", NO_DESCRIPTORS),
     (": Resource temporarily unavailable", NO_PROCESSES),
     ("virtual memory exhausted", NO_ADDRESS_SPACE),
@@ -42,6 +44,7 @@ const SHORTAGES: [(&str, &str); 7] = [
 ];
 const NO_CACHE_SPACE: &str =
     "the disk is full; free some space, or set COUNTERPLAY_CACHE to another disk";
+const NO_LARGE_FILES: &str = "a file is larger than `ulimit -f` allows";
 const NO_ADDRESS_SPACE: &str = "the machine is out of memory, or `ulimit -v` is too low";
 /// More lines than this before the first error would push it out of what is shown.
 const MOST_LINES_BEFORE_ERROR: usize = 10;
@@ -262,9 +265,9 @@ impl Build<'_> {
         if is_utf16(self.text) {
             return ProgramError::Failed(format!("{name} is saved as UTF-16; save it as UTF-8"));
         }
-        if let Some((_, shortage)) =
-            SHORTAGES.into_iter().find(|(words, _)| diagnostics.contains(words))
-        {
+        let reported = SHORTAGES.into_iter().find(|(words, _)| diagnostics.contains(words));
+        let killed = (run.exit == Exit::Signal(libc::SIGKILL)).then_some(KILLED);
+        if let Some(shortage) = reported.map(|(_, shortage)| shortage).or(killed) {
             return ProgramError::Failed(format!("cannot compile {name}: {shortage}"));
         }
         let why = match &run.fault {

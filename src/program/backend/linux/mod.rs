@@ -14,7 +14,6 @@ use std::env;
 use std::fs::{self, File};
 use std::io::{self, Seek};
 use std::mem::{self, MaybeUninit};
-use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 
 use rustix::fs::{MemfdFlags, RawDir, memfd_create};
@@ -75,7 +74,7 @@ impl Backend for Linux {
             Some(usage) => usage,
             None => self.run_cold(job, streams)?,
         };
-        if usage.stopped.is_none() && usage.status.signal() == Some(libc::SIGKILL) {
+        if usage.was_killed() {
             let before = mem::replace(&mut self.oom_kills, oom_kills());
             usage.oom_killed = self.oom_kills > before;
         }
