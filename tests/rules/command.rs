@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 
-use rustix::process::{Pid, Signal, kill_process_group};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use tempfile::TempDir;
 
 use super::*;
@@ -52,16 +52,46 @@ fn a_mistake_is_status_2_and_a_failure_is_status_3_with_the_input() {
 #[test]
 fn a_worker_that_cannot_start_names_what_ran_out() {
     // Each is enough for the command itself, and too little for a worker.
-    for (limit, cause) in [("-n 5", "ulimit -n"), ("-v 260000", "ulimit -v")] {
-        let (_, folder) = counterplay(&[], TAKE_THREE);
+    let large = format!("_table = [0] * 12000000{TAKE_THREE}");
+    assert_eq!(solve(&large).0, 0);
+    for (limit, rules, cause) in [
+        ("-n 5", TAKE_THREE, "ulimit -n"),
+        ("-v 80000", TAKE_THREE, "ulimit -v"),
+        ("-v 260000", TAKE_THREE, "ulimit -v"),
+        ("-v 400000", &large, "ulimit -v"),
+    ] {
+        let (_, folder) = counterplay(&[], rules);
         let script = format!("ulimit {limit} && exec \"$0\" solve . input");
         let mut shell = Command::new("sh");
         shell.args(["-c", &script, env!("CARGO_BIN_EXE_counterplay")]).current_dir(&folder);
         let output = shell.output().unwrap();
         let stderr = String::from_utf8_lossy(&output.stderr);
-        assert!(!output.status.success() && stderr.contains(cause), "{limit}: {stderr}");
+        assert!(output.status.code() == Some(3) && stderr.contains(cause), "{limit}: {stderr}");
         assert!(!stderr.contains("top level"), "{stderr}");
     }
+}
+
+#[test]
+fn a_worker_that_is_killed_is_no_fault_of_the_rules() {
+    let stall = "print('started')\nmax(range(pow(10, 18)))";
+    for rules in [format!("{stall}{TAKE_THREE}"), answering(stall)] {
+        let (mut command, _folder) = counterplay(&["solve", ".", "input"], &rules);
+        let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut stderr = BufReader::new(child.stderr.take().unwrap());
+        assert!(stderr.by_ref().lines().any(|line| line.unwrap() == "started"));
+        kill_process(only_child_of(child.id()), Signal::KILL).unwrap();
+        let mut rest = String::new();
+        stderr.read_to_string(&mut rest).unwrap();
+        assert!(child.wait().unwrap().code() == Some(3) && rest.contains("was killed"), "{rest}");
+    }
+}
+
+fn only_child_of(parent: u32) -> Pid {
+    let line = format!("\nPPid:\t{parent}\n");
+    let child = fs::read_dir("/proc").unwrap().flatten().find(|entry| {
+        fs::read_to_string(entry.path().join("status")).is_ok_and(|status| status.contains(&line))
+    });
+    Pid::from_raw(child.unwrap().file_name().to_str().unwrap().parse().unwrap()).unwrap()
 }
 
 #[test]

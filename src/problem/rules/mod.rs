@@ -22,6 +22,18 @@ use self::wire::{Program, Summary};
 use super::Oracle;
 use crate::text::{escape_line, read_source};
 
+/// How an error begins where the machine is at fault, and the rules are not.
+const CANNOT_RUN: &str = "cannot run the rules in ";
+
+/// Whether an error of [`Rules::load`] is the machine's fault.
+pub fn is_shortage(error: &str) -> bool {
+    error.starts_with(CANNOT_RUN)
+}
+
+fn cannot_run(path: &str, cause: &str) -> String {
+    format!("{CANNOT_RUN}{}: {cause}", escape_line(path))
+}
+
 /// A rules file that parses and whose top level runs.
 #[derive(Clone)]
 pub struct Rules(Arc<Loaded>);
@@ -36,13 +48,16 @@ struct Loaded {
 
 impl Rules {
     /// `names` are the format's, in the order of a case's values, and `winners` are two or three
-    /// words. The error is a rendered diagnostic.
+    /// words. The error is a rendered diagnostic, unless it [`is_shortage`].
     pub fn load(path: &Path, names: &[String], winners: &[String]) -> Result<Rules, String> {
         let shown = path.to_string_lossy().into_owned();
         let source = read_source(path)
             .map_err(|error| format!("cannot read {}: {error}", escape_line(&shown)))?;
         let Checked { outline, translation, warnings } =
-            check_source(&source, names).map_err(|mistake| mistake.render(&shown, &source))?;
+            check_source(&source, names).map_err(|mistake| match &mistake.message[..] {
+                hints::NO_THREAD => cannot_run(&shown, hints::NO_THREAD),
+                _ => mistake.render(&shown, &source),
+            })?;
         let warnings = warnings.iter().map(|warning| warning.render(&shown, &source)).collect();
         let (names, winners) = (names.to_vec(), winners.to_vec());
         let program = Program { path: shown, source, outline, translation, names, winners };

@@ -9,13 +9,15 @@ use std::process::{self, Child, Command, Stdio};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
+use rustix::process::{Resource, getrlimit};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::hints;
 use super::wire::{self, NO_THREAD, OUT_OF_TIME, Program, Summary, WORKER_FLAG};
-use crate::program::{describe, interrupt};
-use crate::text::{clip, escape, escape_line};
+use super::worker::TOP_LEVEL_ADDRESS_SPACE;
+use super::{cannot_run, hints};
+use crate::program::{KILLED, describe, interrupt};
+use crate::text::{clip, escape, escape_line, units};
 
 /// How long a wait for the worker may go without a look at Ctrl-C and the deadline.
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
@@ -40,6 +42,8 @@ pub enum Death {
     Time,
     Memory,
     Stack,
+    /// By the kernel or by someone else.
+    Killed,
     /// It could not start.
     NoThread,
     /// No fault of the rules, as far as we can tell.
@@ -55,8 +59,23 @@ impl Death {
             Death::Time => "the rules spent too long inside built-in functions",
             Death::Memory => "the rules ran out of memory",
             Death::Stack => "the rules nested values or calls too deeply",
+            Death::Killed => "the rules' process was killed, as when the machine is out of memory",
             Death::NoThread => hints::NO_THREAD,
             Death::Other(cause) => cause,
+        }
+    }
+
+    /// The error for a worker that died before it had run the top level of the file at `path`.
+    fn at_top_level(&self, path: &str) -> String {
+        let address_space = getrlimit(Resource::As).maximum.unwrap_or(u64::MAX);
+        match self {
+            Death::Killed => cannot_run(path, KILLED),
+            Death::NoThread | Death::Other(_) => cannot_run(path, self.describe()),
+            Death::Memory if address_space < TOP_LEVEL_ADDRESS_SPACE => {
+                let most = units::size(address_space);
+                cannot_run(path, &format!("`ulimit -v` allows only {most} of address space"))
+            }
+            _ => format!("the top level of {} failed: {}", escape_line(path), self.describe()),
         }
     }
 }
@@ -73,16 +92,12 @@ impl Worker {
         program: &Program,
         deadline: Option<Instant>,
     ) -> Result<(Worker, Summary), String> {
-        let path = escape_line(&program.path);
-        let cannot_start = |cause: &str| format!("cannot start a process to run {path}: {cause}");
-        let mut worker = Worker::spawn().map_err(|error| cannot_start(&describe(&error)))?;
+        let path = &program.path;
+        let mut worker = Worker::spawn().map_err(|error| cannot_run(path, &describe(&error)))?;
         worker.set_deadline(deadline);
         match worker.send(program).and_then(|()| worker.receive::<Result<Summary, String>>()) {
             Ok(summary) => Ok((worker, summary?)),
-            Err(_) => Err(match worker.end() {
-                Death::NoThread => cannot_start(hints::NO_THREAD),
-                death => format!("the top level of {path} failed: {}", death.describe()),
-            }),
+            Err(_) => Err(worker.end().at_top_level(path)),
         }
     }
 
@@ -144,11 +159,12 @@ impl Worker {
         } else if says(&["overflowed its stack"]) {
             Death::Stack
         } else if says(&["memory allocation", "out of memory", "overflow", "u32::MAX", "non-null"])
-            // The kernel kills when the machine has less memory than the budget, and Starlark's
-            // dict writes through a null pointer when it cannot grow.
-            || matches!(status.signal(), Some(libc::SIGKILL | libc::SIGSEGV)) && last_words.is_empty()
+            // Starlark's dict writes through a null pointer when it cannot grow.
+            || status.signal() == Some(libc::SIGSEGV) && last_words.is_empty()
         {
             Death::Memory
+        } else if status.signal() == Some(libc::SIGKILL) && last_words.is_empty() {
+            Death::Killed
         } else {
             let last_words = escape(&*clip(last_words.trim(), 400));
             Death::Other(format!("the rules' process ended ({status}): {last_words}"))

@@ -63,7 +63,7 @@ pub fn check_source(source: &str, names: &[String]) -> Result<Checked, Diagnosti
     thread::scope(|scope| {
         match thread::Builder::new().stack_size(PARSER_STACK).spawn_scoped(scope, check) {
             Ok(parser) => parser.join().unwrap_or_else(|cause| panic::resume_unwind(cause)),
-            Err(_) => Err(Diagnostic::new(format!("cannot parse: {}", hints::NO_THREAD), 0..0)),
+            Err(_) => Err(Diagnostic::new(hints::NO_THREAD, 0..0)),
         }
     })
 }

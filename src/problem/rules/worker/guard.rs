@@ -23,9 +23,13 @@ const SEND_AT: usize = 32 << 10;
 
 /// The search and the interpreter each check their own memory, but `s += s` outruns the checks.
 pub fn limit_memory(budget: u64) {
-    let most = budget.saturating_add(budget / 2).saturating_add(STACK as u64 + OVERHEAD);
-    lower(Resource::As, most);
+    lower(Resource::As, address_space(budget));
     lower(Resource::Core, 0);
+}
+
+/// The bytes that a worker may map under a memory budget.
+pub const fn address_space(budget: u64) -> u64 {
+    budget.saturating_add(budget / 2).saturating_add(STACK as u64 + OVERHEAD)
 }
 
 fn lower(resource: Resource, most: u64) {

@@ -26,6 +26,7 @@ use crate::game::Budget;
 
 /// What the top level of a rules file may cost.
 const TOP_LEVEL: Budget = Budget { positions: 0, moves: 20_000_000, memory: 256 << 20 };
+pub const TOP_LEVEL_ADDRESS_SPACE: u64 = guard::address_space(TOP_LEVEL.memory);
 
 /// If this process was started as a worker, serves its parent and exits. Call it first in `main`.
 pub fn serve_if_worker() {
