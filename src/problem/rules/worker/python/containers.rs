@@ -11,40 +11,36 @@ use starlark::values::{Heap, UnpackValue, Value};
 use crate::problem::rules::worker::interpreter::call_method;
 use crate::problem::rules::worker::meter;
 
-#[starlark_module]
+/// Defines each function as its operation, followed by `overwrite`.
+macro_rules! in_place {
+    ($($function:ident: $operation:ident),*) => {
+        #[starlark_module]
+        fn register_in_place(globals: &mut GlobalsBuilder) {
+            $(fn $function<'v>(
+                #[starlark(require = pos)] old: Value<'v>,
+                #[starlark(require = pos)] other: Value<'v>,
+                eval: &mut Evaluator<'v, '_, '_>,
+            ) -> starlark::Result<Value<'v>> {
+                overwrite(old, old.$operation(other, eval.heap())?, eval)
+            })*
+        }
+    };
+}
+
+in_place! {
+    _py_multiply_in_place: mul,
+    _py_subtract_in_place: sub,
+    _py_and_in_place: bit_and,
+    _py_xor_in_place: bit_xor
+}
+
 pub fn register(globals: &mut GlobalsBuilder) {
-    fn _py_multiply_in_place<'v>(
-        #[starlark(require = pos)] old: Value<'v>,
-        #[starlark(require = pos)] other: Value<'v>,
-        eval: &mut Evaluator<'v, '_, '_>,
-    ) -> starlark::Result<Value<'v>> {
-        overwrite(old, old.mul(other, eval.heap())?, eval)
-    }
+    register_in_place(globals);
+    register_others(globals);
+}
 
-    fn _py_subtract_in_place<'v>(
-        #[starlark(require = pos)] old: Value<'v>,
-        #[starlark(require = pos)] other: Value<'v>,
-        eval: &mut Evaluator<'v, '_, '_>,
-    ) -> starlark::Result<Value<'v>> {
-        overwrite(old, old.sub(other, eval.heap())?, eval)
-    }
-
-    fn _py_and_in_place<'v>(
-        #[starlark(require = pos)] old: Value<'v>,
-        #[starlark(require = pos)] other: Value<'v>,
-        eval: &mut Evaluator<'v, '_, '_>,
-    ) -> starlark::Result<Value<'v>> {
-        overwrite(old, old.bit_and(other, eval.heap())?, eval)
-    }
-
-    fn _py_xor_in_place<'v>(
-        #[starlark(require = pos)] old: Value<'v>,
-        #[starlark(require = pos)] other: Value<'v>,
-        eval: &mut Evaluator<'v, '_, '_>,
-    ) -> starlark::Result<Value<'v>> {
-        overwrite(old, old.bit_xor(other, eval.heap())?, eval)
-    }
-
+#[starlark_module]
+fn register_others(globals: &mut GlobalsBuilder) {
     fn _py_or_in_place<'v>(
         #[starlark(require = pos)] old: Value<'v>,
         #[starlark(require = pos)] other: Value<'v>,
