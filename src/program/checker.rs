@@ -13,7 +13,7 @@ use serde::Deserialize;
 
 use super::run::stderr::first_lines;
 use super::uncaught::{self, Uncaught};
-use super::{Exit, Limits, Program, ProgramError, Request, Run, Runner, Start, Verdict};
+use super::{Exit, Fault, Limits, Program, ProgramError, Request, Run, Runner, Start};
 use crate::text::escape;
 
 const LIMITS: Limits = Limits::new(Duration::from_secs(10), 2 << 30);
@@ -155,9 +155,7 @@ impl Ending {
         if printed.is_empty() {
             printed = first_lines(&escape(&run.stdout[..run.stdout.len().min(MESSAGE_BYTES)]));
         }
-        let was_stopped = run.fault.as_ref().is_some_and(|fault| {
-            fault.verdict != Verdict::RE || fault.reason.starts_with("stopped by a sanitizer")
-        });
+        let was_stopped = run.fault.as_ref().is_some_and(Fault::was_imposed);
         let status = match (uncaught, run.exit) {
             _ if was_stopped || run.thread_crashed => None,
             (Some(Uncaught { is_assertion: true, .. }), _) => Some(1),

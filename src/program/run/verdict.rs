@@ -35,6 +35,15 @@ pub struct Fault {
     pub reason: String,
 }
 
+const BY_SANITIZER: &str = "stopped by a sanitizer";
+
+impl Fault {
+    /// Whether a limit or a sanitizer ended the program, so that its exit status is no decision.
+    pub(in crate::program) fn was_imposed(&self) -> bool {
+        self.verdict != Verdict::RE || self.reason.starts_with(BY_SANITIZER)
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Exit {
     Status(i32),
@@ -97,7 +106,7 @@ impl Run {
         } else if stderr.reports_refused_allocation() {
             fault(Verdict::MLE, format!("ran out of memory, with a limit of {}", memory()))
         } else if let Some(headline) = stderr.sanitizer_headline() {
-            fault(Verdict::RE, format!("stopped by a sanitizer: {}", clip(headline, 160)))
+            fault(Verdict::RE, format!("{BY_SANITIZER}: {}", clip(headline, 160)))
         } else if usage.cpu > enforced.time {
             fault(Verdict::TLE, format!("used more than {} of CPU time", time()))
         } else {
