@@ -5,8 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::program::backend::linux::Launch;
 use crate::program::backend::linux::helper::Helper;
+use crate::program::backend::linux::{Launch, Watch};
 use crate::program::backend::streams::Streams;
 use crate::program::{Limits, ProgramError, Run};
 use crate::text::escape;
@@ -49,8 +49,8 @@ impl<'a> ToolRunner<'a> {
             file_size: LIMITS.output + 1,
         };
         streams.load(&[])?;
-        let outcome = helper.run(launch, streams, &LIMITS)?;
-        Ok(Run::judge(outcome, streams, &LIMITS, &LIMITS)?)
+        let usage = helper.run(launch, Watch::new(streams, LIMITS, None).rarely())?;
+        Ok(Run::judge(usage, streams, &LIMITS, &LIMITS)?)
     }
 
     /// The beginning of what the last tool said.

@@ -25,7 +25,7 @@ use process::{Ended, adopt_orphans, end_descendants, has_exited, spawn};
 pub use process::{Launch, is_ignored};
 use tree::ProcessTree;
 use warm::Pool;
-use watch::Watch;
+pub use watch::Watch;
 
 use super::streams::Streams;
 use super::{Backend, Job, Start, Usage};
@@ -56,8 +56,7 @@ impl Linux {
         streams.load(job.input)?;
         let launch = job.program.launch(job.words.to_vec(), &job.limits, helper.scratch());
         let watch = Watch::new(streams, job.limits, job.deadline);
-        let mut usage =
-            job.program.0.sources.unchanged_during(|| helper.run_watched(launch, watch))?;
+        let mut usage = job.program.0.sources.unchanged_during(|| helper.run(launch, watch))?;
         helper.clear_scratch(&mut usage)?;
         self.helper = Some(helper);
         Ok(usage)

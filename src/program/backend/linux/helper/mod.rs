@@ -22,8 +22,7 @@ pub use serve::serve_if_helper;
 use super::watch::{TICK, Watch, add_account};
 use super::{Channel, Ended, Launch, ProcessTree, Received};
 use crate::program::backend::Usage;
-use crate::program::backend::streams::Streams;
-use crate::program::{Limits, ProgramError, interrupt};
+use crate::program::{ProgramError, interrupt};
 use crate::text::escape_line;
 
 const FLAG: &str = "--serve-as-helper";
@@ -117,20 +116,7 @@ impl Helper {
     }
 
     /// Runs a process to its end or to a limit. After an error the helper is only fit to be dropped.
-    pub fn run(
-        &mut self,
-        launch: Launch,
-        streams: &Streams,
-        limits: &Limits,
-    ) -> Result<Usage, ProgramError> {
-        self.run_watched(launch, Watch::new(streams, *limits, None).rarely())
-    }
-
-    pub(super) fn run_watched(
-        &mut self,
-        launch: Launch,
-        watch: Watch,
-    ) -> Result<Usage, ProgramError> {
+    pub fn run(&mut self, launch: Launch, watch: Watch) -> Result<Usage, ProgramError> {
         self.start(launch, &watch.streams.files())?;
         let mut usage = watch.until_end(&mut self.tree, || ended(&self.channel))?;
         if usage.stopped.is_some() {
