@@ -174,12 +174,13 @@ fn a_full_scratch_disk_is_named_even_where_the_program_does_not_notice() {
 fn a_cache_disk_that_fills_is_named_at_whichever_step() {
     if with_own_mounts() {
         let project = Project::new(&[("a.c", PRINTS_ONE)]);
-        for room in
-            ["size=4k", "size=16k", "size=64k", "nr_inodes=3", "nr_inodes=6", "nr_inodes=12"]
-        {
+        for room in ["size=4k", "size=16k", "nr_inodes=3", "nr_inodes=6", "nr_inodes=9"] {
             let _disk = Mount::disk(&project, room);
             replay_ends(&project, "a.c", "COUNTERPLAY_CACHE", 3, "the disk is full");
         }
+        project.write("a.rs", "fn main() {}");
+        let _disk = Mount::disk(&project, "size=200k");
+        replay_ends(&project, "a.rs", "COUNTERPLAY_CACHE", 3, "the disk is full");
     }
 }
 

@@ -31,9 +31,12 @@ const SANITIZERS: [&str; 5] = [
 /// How GCC, Clang and rustc say that the source compiled, and did not link.
 const LINK_FAILURES: [&str; 4] = ["ld returned", "linker command", "linking with", "-static"];
 /// What a compiler says where the machine is at fault and the source is not, and what that means.
-const SHORTAGES: [(&str, &str); 9] = [
+const SHORTAGES: [(&str, &str); 11] = [
     ("No space left on device", NO_CACHE_SPACE),
     ("Disk quota exceeded", NO_CACHE_SPACE),
+    // LLD writes through a mapping, where a full disk is a SIGBUS.
+    ("ld terminated with signal 7 ", NO_CACHE_SPACE),
+    ("ld terminated with signal 9 ", KILLED),
     ("File size limit exceeded", NO_LARGE_FILES),
     ("Killed signal terminated program", KILLED),
     (": Too many open files", NO_DESCRIPTORS),
