@@ -83,8 +83,6 @@ enum Exit {
 impl Exit {
     fn of(error: &Error) -> Exit {
         match error {
-            #[cfg(feature = "rules")]
-            Error::Usage(message) if crate::problem::rules::is_shortage(message) => Exit::NotJudged,
             Error::Usage(_) => Exit::BadUsage,
             Error::CannotJudge(_)
             | Error::Disagreement(_)

@@ -27,7 +27,7 @@ pub struct Target {
 
 /// Opens a problem, and prints its warnings.
 pub fn open(word: &OsStr, filters: &Filters) -> Result<Problem, Error> {
-    let problem = Problem::open(word, &filters.filters).map_err(Error::Usage)?;
+    let problem = Problem::open(word, &filters.filters)?;
     problem.warnings.iter().for_each(|warning| out::warning(warning));
     Ok(problem)
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::Authority;
 use crate::format::Case;
+use crate::problem::OpenError;
 use crate::program::ProgramError;
 use crate::text::{escape_line, excerpt};
 
@@ -58,6 +59,15 @@ pub(super) fn section(title: &str, text: &[u8]) -> String {
 /// A path, safe to print.
 pub fn shown(path: &Path) -> String {
     escape_line(path.as_os_str().as_encoded_bytes())
+}
+
+impl From<OpenError> for Error {
+    fn from(error: OpenError) -> Self {
+        match error {
+            OpenError::Mistake(message) => Error::Usage(message),
+            OpenError::Shortage(message) => Error::CannotJudge(message),
+        }
+    }
 }
 
 impl From<ProgramError> for Error {

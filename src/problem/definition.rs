@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use super::builtin::{self, Builtin};
-use super::{Oracle, file};
+use super::{OpenError, Oracle, file};
 use crate::format::{Case, Format, FormatError, Origin};
 use crate::program::{CompareMode, Limits, Style};
 use crate::text::{closest, escape_line};
@@ -93,8 +93,8 @@ impl Problem {
             || path.extension() == Some("toml".as_ref())
     }
 
-    /// Opens a built-in by name, a problem file, or a folder that holds one. Errors are safe to print.
-    pub fn open(word: &OsStr, filters: &[String]) -> Result<Problem, String> {
+    /// Opens a built-in by name, a problem file, or a folder that holds one.
+    pub fn open(word: &OsStr, filters: &[String]) -> Result<Problem, OpenError> {
         let path = Path::new(word);
         let shown = escape_line(word.as_encoded_bytes());
         match word.to_str().and_then(builtin::find) {
@@ -103,7 +103,7 @@ impl Problem {
                 file::open(&path.join(FILE_NAME), folder_name(path).unwrap_or(shown), filters)
             }
             None if path.is_dir() => {
-                Err(format!("{shown} has no {FILE_NAME}; `counterplay new DIR` writes one"))
+                Err(format!("{shown} has no {FILE_NAME}; `counterplay new DIR` writes one").into())
             }
             None if path.extension() == Some("toml".as_ref()) => file::open(path, shown, filters),
             None => {
@@ -118,12 +118,12 @@ impl Problem {
                         names.join(", ")
                     ),
                 };
-                Err(format!("{shown} is not a problem; {hint}"))
+                Err(format!("{shown} is not a problem; {hint}").into())
             }
         }
     }
 
-    pub fn of_builtin(builtin: &'static Builtin, filters: &[String]) -> Result<Problem, String> {
+    pub fn of_builtin(builtin: &'static Builtin, filters: &[String]) -> Result<Problem, OpenError> {
         let show = |error: &FormatError| error.to_string();
         let (stated, format, warnings) =
             formats(builtin.input, builtin.constraints, filters, &show)?;

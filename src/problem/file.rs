@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
+use super::OpenError;
 use super::definition::{Command, Judging, Problem, Reference, formats};
 use crate::format::{Format, FormatError, Origin};
 use crate::program::{CompareMode, Limits, Style, parse_tolerance};
@@ -37,7 +38,7 @@ struct Keys {
     style: Option<Style>,
 }
 
-pub(super) fn open(path: &Path, name: String, filters: &[String]) -> Result<Problem, String> {
+pub(super) fn open(path: &Path, name: String, filters: &[String]) -> Result<Problem, OpenError> {
     let shown = escape_line(path.as_os_str().as_encoded_bytes());
     let source = read_source(path).map_err(|error| format!("cannot read {shown}: {error}"))?;
     let base = path.parent().unwrap_or(Path::new(""));
@@ -54,7 +55,8 @@ pub(super) fn open(path: &Path, name: String, filters: &[String]) -> Result<Prob
             let message = format!("there is no file `{}`", rules.get_ref());
             return Err(render(
                 Diagnostic::new(message, rules.span()).help("paths are relative to this file"),
-            ));
+            )
+            .into());
         }
         Some(rules) => {
             Some(search(&base.join(rules.get_ref()), &format.names(), &winners, &mut warnings)?)
@@ -94,7 +96,7 @@ fn search(
     names: &[String],
     winners: &[String],
     warnings: &mut Vec<String>,
-) -> Result<Reference, String> {
+) -> Result<Reference, OpenError> {
     let rules = super::rules::Rules::load(path, names, winners)?;
     warnings.extend_from_slice(rules.warnings());
     let (has_valid, is_game, remembers) = (rules.has_valid(), rules.is_game(), rules.remembers());
@@ -109,9 +111,15 @@ fn search(
 }
 
 #[cfg(not(feature = "rules"))]
-fn search(_: &Path, _: &[String], _: &[String], _: &mut Vec<String>) -> Result<Reference, String> {
+fn search(
+    _: &Path,
+    _: &[String],
+    _: &[String],
+    _: &mut Vec<String>,
+) -> Result<Reference, OpenError> {
     Err("this counterplay was built without the `rules` feature, so it cannot run Starlark"
-        .to_owned())
+        .to_owned()
+        .into())
 }
 
 impl Keys {

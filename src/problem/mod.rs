@@ -2,6 +2,7 @@
 
 pub mod builtin;
 mod definition;
+mod error;
 mod explain;
 mod explanation;
 mod file;
@@ -10,6 +11,7 @@ mod oracle;
 pub mod rules;
 
 pub use definition::{Command, Exhaustive, FILE_NAME, Judging, Problem, Reference};
+pub use error::OpenError;
 pub use explain::explain;
 pub use explanation::{Board, Ending, Explanation, FirstMove, Square, Turn};
 pub use file::format_of;

@@ -48,7 +48,8 @@ pub struct Differential(Judge<'static>);
 impl Differential {
     /// What it sets up lasts as long as the process, as a fuzz target does.
     pub fn new(builtin: &str, solver: &str) -> Result<Differential, String> {
-        let problem = Box::leak(Box::new(Problem::open(builtin.as_ref(), &[])?));
+        let problem = Problem::open(builtin.as_ref(), &[]).map_err(|error| error.to_string())?;
+        let problem = Box::leak(Box::new(problem));
         let subject = SubjectChoice::Named(solver.to_owned());
         let built = Setup::build(Some(problem), &Options { subject, ..Options::default() });
         let (setup, subject) = Box::leak(Box::new(built.map_err(|error| error.to_string())?));

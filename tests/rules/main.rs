@@ -31,7 +31,7 @@ fn try_load(source: &str, names: &[&str]) -> Result<Rules, String> {
     let path = folder.path().join("rules.star");
     fs::write(&path, source).unwrap();
     let names: Vec<_> = names.iter().map(|&name| name.to_owned()).collect();
-    Rules::load(&path, &names, &["Alice".into(), "Bob".into()])
+    Rules::load(&path, &names, &["Alice".into(), "Bob".into()]).map_err(|error| error.to_string())
 }
 
 /// For a format that is one integer, `n`.

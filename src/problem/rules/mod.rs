@@ -19,19 +19,11 @@ pub use worker::serve_if_worker;
 use self::oracle::RulesOracle;
 use self::process::Worker;
 use self::wire::{Program, Summary};
-use super::Oracle;
+use super::{OpenError, Oracle};
 use crate::text::{escape_line, read_source};
 
-/// How an error begins where the machine is at fault, and the rules are not.
-const CANNOT_RUN: &str = "cannot run the rules in ";
-
-/// Whether an error of [`Rules::load`] is the machine's fault.
-pub fn is_shortage(error: &str) -> bool {
-    error.starts_with(CANNOT_RUN)
-}
-
-fn cannot_run(path: &str, cause: &str) -> String {
-    format!("{CANNOT_RUN}{}: {cause}", escape_line(path))
+fn cannot_run(path: &str, cause: &str) -> OpenError {
+    OpenError::Shortage(format!("cannot run the rules in {}: {cause}", escape_line(path)))
 }
 
 /// A rules file that parses and whose top level runs.
@@ -48,15 +40,15 @@ struct Loaded {
 
 impl Rules {
     /// `names` are the format's, in the order of a case's values, and `winners` are two or three
-    /// words. The error is a rendered diagnostic, unless it [`is_shortage`].
-    pub fn load(path: &Path, names: &[String], winners: &[String]) -> Result<Rules, String> {
+    /// words.
+    pub fn load(path: &Path, names: &[String], winners: &[String]) -> Result<Rules, OpenError> {
         let shown = path.to_string_lossy().into_owned();
         let source = read_source(path)
             .map_err(|error| format!("cannot read {}: {error}", escape_line(&shown)))?;
         let Checked { outline, translation, warnings } =
             check_source(&source, names).map_err(|mistake| match &mistake.message[..] {
                 hints::NO_THREAD => cannot_run(&shown, hints::NO_THREAD),
-                _ => mistake.render(&shown, &source),
+                _ => mistake.render(&shown, &source).into(),
             })?;
         let warnings = warnings.iter().map(|warning| warning.render(&shown, &source)).collect();
         let (names, winners) = (names.to_vec(), winners.to_vec());
@@ -94,7 +86,7 @@ impl Rules {
         &self.0.warnings
     }
 
-    fn fresh_worker(&self, deadline: Option<Instant>) -> Result<Worker, String> {
+    fn fresh_worker(&self, deadline: Option<Instant>) -> Result<Worker, OpenError> {
         match self.0.spare.lock().ok().and_then(|mut spare| spare.take()) {
             Some(worker) => Ok(worker),
             None => Worker::start(&self.0.program, deadline).map(|(worker, _)| worker),

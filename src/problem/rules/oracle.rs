@@ -66,10 +66,10 @@ impl RulesOracle {
         let worker = self.worker.take().map_or_else(|| self.rules.fresh_worker(self.deadline), Ok);
         let mut worker = match worker {
             Ok(worker) => worker,
-            Err(message) => {
+            Err(error) => {
                 return match reason_to_stop(self.deadline) {
                     Some(reason) => Ok(Some(reason)),
-                    None => Err(broken(message, attempts.len())),
+                    None => Err(broken(error.to_string(), attempts.len())),
                 };
             }
         };

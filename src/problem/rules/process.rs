@@ -16,6 +16,7 @@ use serde::de::DeserializeOwned;
 use super::wire::{self, NO_THREAD, OUT_OF_TIME, Program, Summary, WORKER_FLAG};
 use super::worker::TOP_LEVEL_ADDRESS_SPACE;
 use super::{cannot_run, hints};
+use crate::problem::OpenError;
 use crate::program::{KILLED, describe, interrupt};
 use crate::text::{clip, escape, escape_line, units};
 
@@ -66,7 +67,7 @@ impl Death {
     }
 
     /// The error for a worker that died before it had run the top level of the file at `path`.
-    fn at_top_level(&self, path: &str) -> String {
+    fn at_top_level(&self, path: &str) -> OpenError {
         let address_space = getrlimit(Resource::As).maximum.unwrap_or(u64::MAX);
         match self {
             Death::Killed => cannot_run(path, KILLED),
@@ -75,7 +76,9 @@ impl Death {
                 let most = units::size(address_space);
                 cannot_run(path, &format!("`ulimit -v` allows only {most} of address space"))
             }
-            _ => format!("the top level of {} failed: {}", escape_line(path), self.describe()),
+            _ => {
+                format!("the top level of {} failed: {}", escape_line(path), self.describe()).into()
+            }
         }
     }
 }
@@ -91,7 +94,7 @@ impl Worker {
     pub fn start(
         program: &Program,
         deadline: Option<Instant>,
-    ) -> Result<(Worker, Summary), String> {
+    ) -> Result<(Worker, Summary), OpenError> {
         let path = &program.path;
         let mut worker = Worker::spawn().map_err(|error| cannot_run(path, &describe(&error)))?;
         worker.set_deadline(deadline);
