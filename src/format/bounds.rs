@@ -1,5 +1,6 @@
 //! What the conditions leave possible for each slot.
 
+use super::deadline::count_step;
 use super::expr::{HUGE, Relation, Span};
 use super::model::{Condition, Format};
 use super::pairs::{PairCondition, unpaired};
@@ -57,6 +58,7 @@ pub(super) fn first_possible(
     let saved = slots[slot];
     let (mut width, mut growing) = (0, true);
     for _ in 0..MAX_PROBES {
+        count_step();
         if span.is_empty() {
             break;
         }
@@ -109,6 +111,7 @@ impl Format {
         for _ in 0..MAX_ROUNDS {
             let mut changed = false;
             for condition in &self.conditions {
+                count_step();
                 if let Some(lead) = condition.lead.map(|lead| &self.vars[lead]) {
                     let indexed = if lead.rank() == 2 { lead.width() } else { lead.count() };
                     let most = indexed.map_or(1, |length| length.span(slots).hi);

@@ -1,9 +1,7 @@
 //! From the text of a format to one that is known to be bounded and satisfiable.
 
-use std::time::{Duration, Instant};
-
 use super::choices::Seeded;
-use super::deadline::{is_late, with_deadline, without_deadline};
+use super::deadline::{is_late, within_steps, without_deadline};
 use super::expr::{Expr, Op, Relation, Span};
 use super::generate::Aim;
 use super::language::{FormatError, Origin, add_constraint, read_layout};
@@ -13,8 +11,10 @@ use crate::text::Diagnostic;
 const MAX_CONSTRAINTS: usize = 200;
 /// A first test of more bulk than this takes too long to build while the user waits.
 const LARGEST_FIRST_TEST: u64 = 4 << 20;
-/// How long to look for fewer constraints to blame. It changes only the wording of an error.
-const BLAMING_TIME: Duration = Duration::from_millis(700);
+/// The steps in which a first test is drawn, and then listed, if the least one does not fit.
+const SEARCHING_STEPS: u64 = 2_000_000;
+/// The steps, about a second's worth, in which to look for fewer constraints to blame.
+const BLAMING_STEPS: u64 = 12_000_000;
 
 impl Format {
     /// The format, and warnings about it.
@@ -257,7 +257,9 @@ impl Format {
                 self.generate(&Aim::within(self, 1 << (k * 3 / 2)), &mut Seeded::new(0, 0, k))
             })
         };
-        self.filler = least.or_else(any).or_else(|| self.enumerate().next());
+        let any = || within_steps(SEARCHING_STEPS, any);
+        let first = || within_steps(SEARCHING_STEPS, || self.enumerate().next());
+        self.filler = least.or_else(any).or_else(first);
         self.filler.as_ref().is_some_and(|case| self.file_of(vec![case.clone()]).is_some())
     }
 
@@ -284,19 +286,15 @@ impl Format {
             }
         };
         let mut kept: Vec<usize> = (0..self.texts.len()).collect();
-        with_deadline(
-            Some(Instant::now() + BLAMING_TIME),
-            || false,
-            || {
-                for index in 0..self.texts.len() {
-                    let without: Vec<usize> =
-                        kept.iter().copied().filter(|other| *other != index).collect();
-                    if !is_late() && !satisfiable(&without) && !is_late() {
-                        kept = without;
-                    }
+        within_steps(BLAMING_STEPS, || {
+            for index in 0..self.texts.len() {
+                let without: Vec<usize> =
+                    kept.iter().copied().filter(|other| *other != index).collect();
+                if !is_late() && !satisfiable(&without) && !is_late() {
+                    kept = without;
                 }
-            },
-        );
+            }
+        });
         let Some(&last) = kept.last() else {
             let diagnostic =
                 Diagnostic::new("no input fits this format", self.vars[0].span.clone());

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 /// Steps of a loop between two looks at the clock. A step takes from a nanosecond to a few
 /// microseconds, and a look about 30 ns.
-const STEPS_PER_LOOK: u32 = 1024;
+const STEPS_PER_LOOK: u64 = 1024;
 /// The most elements that are sorted without a look at the clock: a few milliseconds' worth.
 const SORTED_AT_ONCE: usize = 1 << 16;
 
@@ -16,13 +16,16 @@ const SORTED_AT_ONCE: usize = 1 << 16;
 struct Deadline {
     at: Option<Instant>,
     stop: fn() -> bool,
+    /// A count of this thread's steps.
+    last_step: u64,
 }
 
 thread_local! {
     /// One for each enclosing call of [`with_deadline`].
     static DEADLINES: RefCell<Vec<Deadline>> = const { RefCell::new(Vec::new()) };
     static WAS_LATE: Cell<bool> = const { Cell::new(false) };
-    static STEPS: Cell<u32> = const { Cell::new(0) };
+    static STEPS: Cell<u64> = const { Cell::new(0) };
+    static NEXT_LOOK: Cell<u64> = const { Cell::new(0) };
 }
 
 /// Puts the enclosing deadlines back, after a panic too.
@@ -52,8 +55,17 @@ pub fn with_deadline<T>(
     stop: fn() -> bool,
     work: impl FnOnce() -> T,
 ) -> T {
+    within(Deadline { at: deadline, stop, last_step: u64::MAX }, work)
+}
+
+/// The same after about so many steps of loops, which no machine's speed changes.
+pub(super) fn within_steps<T>(steps: u64, work: impl FnOnce() -> T) -> T {
+    within(Deadline { at: None, stop: || false, last_step: STEPS.get() + steps }, work)
+}
+
+fn within<T>(deadline: Deadline, work: impl FnOnce() -> T) -> T {
     let mut deadlines = DEADLINES.with_borrow(Vec::clone);
-    deadlines.push(Deadline { at: deadline, stop });
+    deadlines.push(deadline);
     let _enclosing = Enclosing::replace_with(deadlines);
     work()
 }
@@ -67,7 +79,9 @@ pub(super) fn without_deadline<T>(work: impl FnOnce() -> T) -> T {
 /// Looks at the clock. Once true, it stays true.
 pub fn is_late() -> bool {
     let has_passed = |deadline: &Deadline| {
-        (deadline.stop)() || deadline.at.is_some_and(|at| Instant::now() >= at)
+        (deadline.stop)()
+            || STEPS.get() >= deadline.last_step
+            || deadline.at.is_some_and(|at| Instant::now() >= at)
     };
     if !was_late() && DEADLINES.with_borrow(|deadlines| deadlines.iter().any(has_passed)) {
         WAS_LATE.set(true);
@@ -84,10 +98,21 @@ pub(super) fn was_late() -> bool {
 /// For each step of a long loop: `None` when late. It seldom looks at the clock.
 #[inline]
 pub(super) fn in_time() -> Option<()> {
-    let steps = STEPS.get().wrapping_add(1);
+    let steps = STEPS.get() + 1;
     STEPS.set(steps);
-    let late = if steps.is_multiple_of(STEPS_PER_LOOK) { is_late() } else { was_late() };
+    let late = if steps >= NEXT_LOOK.get() {
+        NEXT_LOOK.set(steps + STEPS_PER_LOOK);
+        is_late()
+    } else {
+        was_late()
+    };
     (!late).then_some(())
+}
+
+/// Counts a step of a loop that is short enough to finish, however late it is.
+#[inline]
+pub(super) fn count_step() {
+    STEPS.set(STEPS.get() + 1);
 }
 
 /// The items, which end early when late.
