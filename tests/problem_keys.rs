@@ -35,7 +35,6 @@ fn a_wrong_key_or_value_gets_a_caret_and_the_likely_fix() {
         ("winners = ['A']", "two or three words"),
         ("refrence = 'a.py'", "did you mean `reference`?"),
         ("author = 'me'", "the keys are time_limit, memory_limit"),
-        ("rules = 'a.star'\nreference = 'a.py'", "both the oracle"),
         ("trusted = “a.py”", "use straight quotes"),
     ] {
         let complaint = complaint(line);

@@ -19,6 +19,10 @@ fn rows(text: &str) -> Vec<String> {
     text.split(" / ").map(String::from).collect()
 }
 
+fn strs(rows: &[String]) -> Vec<&str> {
+    rows.iter().map(String::as_str).collect()
+}
+
 fn solver(problem: &Builtin, name: &str) -> &'static Solver {
     problem.solvers.iter().find(|solver| solver.name == name).unwrap()
 }
@@ -43,8 +47,8 @@ fn all_grids(most: usize, kinds: &[char]) -> impl Iterator<Item = Vec<String>> {
     })
 }
 
-fn xor(rows: &[String], values: &[u8]) -> u8 {
-    let cells = rows.iter().flat_map(|row| row.chars()).zip(values);
+fn xor(rows: &[impl AsRef<str>], values: &[u8]) -> u8 {
+    let cells = rows.iter().flat_map(|row| row.as_ref().chars()).zip(values);
     cells.filter(|(cell, _)| *cell == 'B').fold(0, |xor, (_, value)| xor ^ value)
 }
 
@@ -52,7 +56,8 @@ fn when(alice: bool) -> &'static str {
     if alice { "Alice" } else { "Bob" }
 }
 
-fn text(rows: &[String], newline: &str) -> String {
+fn text(rows: &[impl AsRef<str>], newline: &str) -> String {
+    let rows: Vec<&str> = rows.iter().map(AsRef::as_ref).collect();
     format!("{} {}{newline}{}{newline}", rows.len(), rows[0].len(), rows.join(newline))
 }
 
@@ -82,12 +87,12 @@ fn the_samples_get_their_answers_from_the_references_and_the_right_solvers() {
 fn the_whole_game_of_beans_has_the_xor_of_its_beans_as_its_value() {
     let grids = all_grids(8, &['.', '#', 'B']).filter(|rows| match rows.concat().len() {
         ..=4 => true,
-        5 | 6 => beans(rows).len() <= 3,
-        _ => beans(rows).len() <= 2,
+        5 | 6 => beans(&strs(rows)).len() <= 3,
+        _ => beans(&strs(rows)).len() <= 2,
     });
     for rows in grids {
-        let expected = xor(&rows, &reference::values_of_one_bean(&rows).unwrap());
-        let whole = Search::new(WholeGame(&rows)).grundy(&beans(&rows));
+        let expected = xor(&rows, &reference::values_of_one_bean(&strs(&rows)).unwrap());
+        let whole = Search::new(WholeGame(&strs(&rows))).grundy(&beans(&strs(&rows)));
         assert_eq!(whole, Ok(expected.into()), "{rows:?}");
     }
 }
@@ -96,11 +101,12 @@ fn the_whole_game_of_beans_has_the_xor_of_its_beans_as_its_value() {
 fn every_way_to_value_a_cell_agrees_on_every_grid_of_twelve_cells() {
     let mut first_three = None;
     for rows in all_grids(12, &['.', '#']) {
-        let literal = reference::values_of_one_bean(&rows).unwrap();
-        let walks = walk::walk(&rows, u64::MAX).unwrap();
-        assert_eq!((&walks.values, walks.work), (&literal, walk::cost(&rows)), "{rows:?}");
-        assert_eq!(plain::values(&rows, plain::row), literal, "{rows:?}");
-        assert_eq!(fast::values(&rows), literal, "{rows:?}");
+        let grid = &strs(&rows);
+        let literal = reference::values_of_one_bean(grid).unwrap();
+        let walks = walk::walk(grid, u64::MAX).unwrap();
+        assert_eq!((&walks.values, walks.work), (&literal, walk::cost(grid)), "{rows:?}");
+        assert_eq!(plain::values(grid, plain::row), literal, "{rows:?}");
+        assert_eq!(fast::values(grid), literal, "{rows:?}");
         first_three = first_three.or(literal.contains(&3).then_some(literal.len()));
     }
     assert_eq!(first_three, Some(9));
@@ -108,9 +114,9 @@ fn every_way_to_value_a_cell_agrees_on_every_grid_of_twelve_cells() {
 
 #[test]
 fn the_beans_reference_takes_the_most_literal_tier_that_is_cheap() {
-    assert_eq!(reference::tier(&rows("B.B / #.B")), Tier::OneBean);
-    assert_eq!(reference::tier(&rows("B.# / #.B")), Tier::WholeGame);
-    assert_eq!(reference::tier(&vec!["B.....".into(); 6]), Tier::Walk);
+    assert_eq!(reference::tier(&["B.B", "#.B"]), Tier::OneBean);
+    assert_eq!(reference::tier(&["B.#", "#.B"]), Tier::WholeGame);
+    assert_eq!(reference::tier(&["B....."; 6]), Tier::Walk);
     let open = |height, width| beans::case(vec!["B".repeat(width); height]);
     assert!((BEANS.affordable)(&open(3, 130)) && (BEANS.affordable)(&open(1000, 8)));
     assert!(!(BEANS.affordable)(&open(100, 100)));
@@ -126,7 +132,11 @@ fn a_ring_over_one_stretch_of_zeros_is_right_wherever_the_stretch_lies() {
             let mut middle = format!("{}{}", ".".repeat(gap), "#".repeat(width - gap)).into_bytes();
             middle.rotate_left(shift);
             let rows = vec![".".repeat(width), String::from_utf8(middle).unwrap()];
-            assert_eq!(fast::values(&rows), plain::values(&rows, plain::row), "{rows:?}");
+            assert_eq!(
+                fast::values(&strs(&rows)),
+                plain::values(&strs(&rows), plain::row),
+                "{rows:?}"
+            );
         }
     }
 }
@@ -143,7 +153,11 @@ fn a_small_grid_amid_walls_is_right_across_the_wrap_and_every_word_boundary() {
                     String::from_utf8(cells).unwrap()
                 };
                 let rows: Vec<_> = small.iter().map(place).collect();
-                assert_eq!(fast::values(&rows), plain::values(&rows, plain::row), "{rows:?}");
+                assert_eq!(
+                    fast::values(&strs(&rows)),
+                    plain::values(&strs(&rows), plain::row),
+                    "{rows:?}"
+                );
             }
         }
     }
@@ -158,7 +172,7 @@ fn the_tuned_solver_agrees_with_the_plain_one_on_every_shape() {
     };
     for shape in BEANS.shapes {
         let case = (shape.build)(&mut random);
-        let rows = case.values[2].texts();
+        let rows = &case.values[2].texts();
         let values = plain::values(rows, plain::row);
         assert!(fast::values(rows) == values, "{}", shape.name);
         assert_eq!(fast::solve_clean(text(rows, "\n").as_bytes()), Some(xor(rows, &values)));
@@ -201,7 +215,7 @@ fn the_direct_reader_leaves_every_unusual_input_to_the_parser() {
 fn no_byte_outside_ascii_is_taken_for_a_cell() {
     // The bytes of "£" and "®" differ from cells in their top bit alone.
     for row in ["é", "£", "®", "🎲"] {
-        assert_eq!(fast::value_portably(&rows(row)), None, "{row}");
+        assert_eq!(fast::value_portably(&[row]), None, "{row}");
         assert_eq!(fast::solve_clean(text(&rows(row), "\n").as_bytes()), None, "{row}");
     }
 }
@@ -335,10 +349,10 @@ proptest! {
 
     #[test]
     fn the_plain_solver_agrees_with_the_walk(rows in grid(1..7_usize, 1..70_usize)) {
-        prop_assert_eq!(plain::values(&rows, plain::row), reference::values(&rows));
+        prop_assert_eq!(plain::values(&strs(&rows), plain::row), reference::values(&strs(&rows)));
         let case = beans::case(rows);
         let grundy = ask(&BEANS, &case, Measure::Grundy, Budget::default()).unwrap();
-        prop_assert_eq!(grundy, fast::value(case.values[2].texts()).to_string());
+        prop_assert_eq!(grundy, fast::value(&case.values[2].texts()).to_string());
         prop_assert_eq!(answer(&BEANS, &case), (solver(&BEANS, "plain").winner)(&case));
     }
 
@@ -346,10 +360,10 @@ proptest! {
     fn the_tuned_solver_agrees_around_every_word_boundary(
         rows in grid(1..9_usize, boundary_widths())
     ) {
-        let values = plain::values(&rows, plain::row);
+        let values = plain::values(&strs(&rows), plain::row);
         let expected = Some(xor(&rows, &values));
-        prop_assert_eq!(fast::values(&rows), values);
-        prop_assert_eq!(fast::value_portably(&rows), expected);
+        prop_assert_eq!(fast::values(&strs(&rows)), values);
+        prop_assert_eq!(fast::value_portably(&strs(&rows)), expected);
         prop_assert_eq!(fast::solve_clean(text(&rows, "\n").as_bytes()), expected);
         prop_assert_eq!(fast::solve_clean(text(&rows, "\r\n").as_bytes()), expected);
         prop_assert_eq!(BEANS.relations.unwrap()(&beans::case(rows), solver(&BEANS, "fast")), Ok(()));
@@ -369,7 +383,7 @@ proptest! {
         let mut rows = rows;
         let column = at % rows[0].len();
         rows[0].replace_range(column..=column, &char::from(byte & 127).to_string());
-        prop_assert_eq!(fast::value_portably(&rows).is_some(), b".#B".contains(&(byte & 127)));
+        prop_assert_eq!(fast::value_portably(&strs(&rows)).is_some(), b".#B".contains(&(byte & 127)));
     }
 
     #[test]

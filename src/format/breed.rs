@@ -3,7 +3,7 @@
 //! The lost positions of a game are rare, and seldom scattered: they lie along lines, repeat with a
 //! period, or are closed under xor and under playing side by side.
 
-use super::case::{Case, Edge, Value};
+use super::case::{Case, Value};
 use super::choices::Choices;
 use super::model::Format;
 
@@ -14,7 +14,7 @@ impl Format {
         let spots = self.all_spots(first);
         let number = |case: &Case, spot| self.offset(case, spot) + self.base(spot);
         let mut combine = |with: &dyn Fn(i128, i128) -> i128| {
-            for &spot in spots.iter().filter(|spot| self.vars[spot.var].letters().is_none()) {
+            for &spot in spots.iter().filter(|spot| self.is_numeric(spot.var)) {
                 self.set_offset(
                     &mut child,
                     spot,
@@ -24,9 +24,8 @@ impl Format {
         };
         let bits = choices.up_to(62);
         let times = 1 + i128::from(choices.spread(1 << bits));
-        let lengths: Vec<usize> = (0..self.vars.len())
-            .filter(|var| self.vars[*var].is_length && self.is_integer(*var))
-            .collect();
+        let lengths: Vec<usize> =
+            self.scalars().into_iter().filter(|var| self.vars[*var].is_length).collect();
         let way = choices.below(12);
         match way {
             0..3 if !lengths.is_empty() => self.join(&mut child, second, choices.pick(&lengths)),
@@ -51,30 +50,18 @@ impl Format {
         self.repair(child, 0)
     }
 
-    /// Appends `other` along one length. Trees are joined at their first vertex.
+    /// Appends `other` along one length.
     pub(super) fn join(&self, case: &mut Case, other: &Case, length: usize) {
-        let own = case.values[length].int();
-        let mut total = own.saturating_add(other.values[length].int());
-        for ((var, value), more) in self.vars.iter().zip(&mut case.values).zip(&other.values) {
-            if var.count().or(var.width()).is_none_or(|count| count.uses(length) == 0) {
-                continue;
-            }
-            match (value, more) {
-                (Value::List(list), Value::List(more)) => list.extend(more),
-                (Value::Text(text), Value::Text(more)) => text.push_str(more),
-                (Value::Texts(rows), Value::Texts(more)) => rows.extend_from_slice(more),
-                (Value::Lists(rows), Value::Lists(more)) => rows.extend_from_slice(more),
-                (Value::Edges(edges), Value::Edges(more)) if edges.len() as i64 == own - 1 => {
-                    let shift = |vertex: i64| if vertex == 1 { 1 } else { vertex + own - 1 };
-                    edges.extend(more.iter().map(|edge| Edge {
-                        from: shift(edge.from),
-                        to: shift(edge.to),
-                        ..*edge
-                    }));
-                    total = edges.len() as i64 + 1;
-                }
-                _ => {}
-            }
+        let mut other = other.clone();
+        let mut total = case.values[length].int().saturating_add(other.values[length].int());
+        for var in self.columns() {
+            total = self.vars[var].kind.join(case, &mut other, var, length).unwrap_or(total);
+        }
+        for var in self
+            .columns()
+            .filter(|var| self.vars[*var].count().is_some_and(|count| count.uses(length) > 0))
+        {
+            case.values[var].append(&other.values[var]);
         }
         case.values[length] = Value::Int(total);
     }

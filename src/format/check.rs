@@ -2,10 +2,13 @@
 
 use foldhash::{HashSet, HashSetExt};
 
-use super::case::{Case, Edge, Value};
-use super::deadline::{in_time, sort_in_time, until_late, was_late, without_deadline};
-use super::expr::{Expr, Span};
-use super::model::{Condition, Format, Graph, Kind, Place, Reason, Var};
+use super::case::{Case, Value};
+use super::deadline::{until_late, was_late, without_deadline};
+use super::expr::Span;
+use super::kind::Site;
+use super::model::{Condition, DistinctRows, Format, Reason, Role, UnlikeStrings};
+use super::place::Place;
+use super::taken::Direction;
 
 /// In a list up to this long, checking each element is as quick as working out its range first.
 const SHORT_LIST: usize = 32;
@@ -13,156 +16,101 @@ const SHORT_LIST: usize = 32;
 /// The first thing wrong with a test.
 #[derive(Debug)]
 pub(super) struct Violation {
+    /// A column, and a place of it or within it.
     pub var: usize,
     pub place: Place,
     pub message: String,
 }
 
-/// Vertices joined so far.
-pub(super) struct Components(Vec<u32>);
-
-impl Components {
-    pub fn new(vertices: usize) -> Self {
-        Components((0..=vertices as u32).collect())
-    }
-
-    fn root(&mut self, vertex: i64) -> usize {
-        let mut vertex = vertex as usize;
-        while self.0[vertex] as usize != vertex {
-            self.0[vertex] = self.0[self.0[vertex] as usize];
-            vertex = self.0[vertex] as usize;
-        }
-        vertex
-    }
-
-    /// False if they were joined already.
-    pub fn join(&mut self, a: i64, b: i64) -> bool {
-        let (a, b) = (self.root(a), self.root(b));
-        self.0[a] = b as u32;
-        a != b
-    }
-}
-
-impl Graph {
-    /// What two edges share when they are copies of each other.
-    pub fn identity(&self, from: i64, to: i64) -> (i64, i64) {
-        if self.directed { (from, to) } else { (from.min(to), from.max(to)) }
-    }
-
-    /// The edge at fault, and why.
-    fn check(&self, vertices: i64, edges: &[Edge]) -> Result<(), (usize, String)> {
-        let mut seen =
-            HashSet::with_capacity(if self.multi || self.tree { 0 } else { edges.len() });
-        for (row, &Edge { from, to, .. }) in until_late(edges).enumerate() {
-            if let Some(end) = [from, to].into_iter().find(|end| !(1..=vertices).contains(end)) {
-                return Err((row, format!("expected a vertex from 1 to {vertices}, found {end}")));
-            } else if from == to && !self.loops {
-                return Err((row, format!("expected two different vertices, found {from} {to}")));
-            } else if !self.multi && !self.tree && !seen.insert(self.identity(from, to)) {
-                return Err((row, format!("expected a new edge, found {from} {to} again")));
-            }
-        }
-        if was_late() || (!self.acyclic && !self.connected) {
-            return Ok(());
-        }
-        // Memory follows the edges, whatever number of vertices the header claims.
-        let (used, renamed) = compact(vertices, edges);
-        let mut components = Components::new(used);
-        let mut joins = 0;
-        for (row, (edge, &(from, to))) in until_late(edges).zip(&renamed).enumerate() {
-            if components.join(from, to) {
-                joins += 1;
-            } else if self.acyclic && !self.directed {
-                return Err((
-                    row,
-                    format!("expected no cycle, found one closed by {} {}", edge.from, edge.to),
-                ));
-            }
-        }
-        let last = edges.len().saturating_sub(1);
-        if self.connected && joins < vertices - 1 {
-            return Err((
-                last,
-                format!("expected a connected graph, found {} parts", vertices - joins),
-            ));
-        }
-        if self.acyclic && self.directed && has_directed_cycle(used, &renamed) {
-            return Err((last, "expected no cycle, found one among these edges".to_owned()));
-        }
-        Ok(())
-    }
-}
-
-/// The edges' ends, renumbered if most vertices have no edge, and the highest number in use.
-fn compact(vertices: i64, edges: &[Edge]) -> (usize, Vec<(i64, i64)>) {
-    let ends = edges.iter().map(|edge| (edge.from, edge.to));
-    if vertices <= 2 * edges.len() as i64 + 64 {
-        return (vertices as usize, ends.collect());
-    }
-    let mut used: Vec<i64> = edges.iter().flat_map(|edge| [edge.from, edge.to]).collect();
-    sort_in_time(&mut used);
-    let rename = |vertex| used.partition_point(|other| *other < vertex) as i64;
-    (used.len(), until_late(ends).map(|(from, to)| (rename(from), rename(to))).collect())
-}
-
-fn has_directed_cycle(vertices: usize, edges: &[(i64, i64)]) -> bool {
-    let mut edges = edges.to_vec();
-    sort_in_time(&mut edges);
-    let mut incoming = vec![0_u32; vertices + 1];
-    until_late(&edges).for_each(|(_, to)| incoming[*to as usize] += 1);
-    let mut free: Vec<i64> = (0..=vertices as i64).filter(|v| incoming[*v as usize] == 0).collect();
-    while let Some(vertex) = free.pop().filter(|_| in_time().is_some()) {
-        let first = edges.partition_point(|(from, _)| *from < vertex);
-        for (_, to) in edges[first..].iter().take_while(|(from, _)| *from == vertex) {
-            incoming[*to as usize] -= 1;
-            free.extend((incoming[*to as usize] == 0).then_some(*to));
-        }
-    }
-    incoming.iter().any(|left| *left > 0)
-}
-
-impl Condition {
-    fn holds(&self, slot: &impl Fn(usize) -> i128) -> bool {
-        self.relation.holds(&self.left, &self.right, slot)
-    }
+/// What one column has in one row.
+#[derive(PartialEq, Eq, Hash, Clone, Copy)]
+pub(super) enum Cell<'a> {
+    Number(i64),
+    Letters(&'a [u8]),
 }
 
 impl Format {
-    /// Evaluates an expression over one test's values.
-    pub(super) fn evaluate(&self, expr: &Expr, values: &[Value], place: Place) -> Option<i128> {
-        expr.value(&slots_at(values, place))
-    }
-
-    pub(super) fn length(&self, expr: &Expr, values: &[Value], row: usize) -> Option<usize> {
-        usize::try_from(self.evaluate(expr, values, Place::at(row))?).ok()
-    }
-
     /// Whether the condition is held against each test, and not against the file.
     pub(super) fn is_per_test(&self, condition: &Condition) -> bool {
         condition.reason != Reason::Implied
             && !condition.slots.iter().any(|slot| self.is_file_slot(*slot))
     }
 
-    /// What is wrong at this place, if the condition does not hold there.
-    pub(super) fn breach(
+    pub(super) fn holds(&self, condition: &Condition, values: &[Value], place: Place) -> bool {
+        condition
+            .relation
+            .holds(&condition.left, &condition.right, &|slot| self.number_at(slot, values, place))
+    }
+
+    /// It may miss one once it is late.
+    pub(super) fn first_breach(&self, condition: &Condition, values: &[Value]) -> Option<Place> {
+        let fails = |place: &Place| !self.holds(condition, values, *place);
+        match condition.lead {
+            _ if condition.is_partial => {
+                until_late(self.shared_places(condition.lead, &condition.slots, values)).find(fails)
+            }
+            None => Some(Place::ROOT).filter(fails),
+            Some(lead)
+                if values[lead].count() > SHORT_LIST && self.holds_by_range(condition, values) =>
+            {
+                None
+            }
+            Some(lead) => until_late(values[lead].places()).find(fails),
+        }
+    }
+
+    /// Whether the least and greatest numbers of its lists show that a condition holds.
+    fn holds_by_range(&self, condition: &Condition, values: &[Value]) -> bool {
+        let span = |slot: usize| {
+            let (mut lo, mut hi) = (i64::MAX, i64::MIN);
+            if let Role::Column | Role::Tally(_) = self.vars[slot].role {
+                values[slot].each(&mut |number| (lo, hi) = (lo.min(number), hi.max(number)));
+            }
+            if lo <= hi { Span::new(lo.into(), hi.into()) } else { Span::I64 }
+        };
+        condition.relation.holds_throughout(&condition.left, &condition.right, &span)
+    }
+
+    /// The violation of a condition that fails at this place.
+    pub(super) fn violation(
         &self,
         condition: &Condition,
         values: &[Value],
         place: Place,
-    ) -> Option<String> {
-        let slot = slots_at(values, place);
-        (!condition.holds(&slot)).then(|| self.describe(condition, &slot))
+    ) -> Violation {
+        let message = self.describe(condition, &|slot| self.number_at(slot, values, place));
+        // It points at whichever of its values is read last.
+        let located = |slot: &usize| match &self.vars[*slot].role {
+            Role::Column | Role::Element { .. } => {
+                Some((self.base_of(*slot), self.target(*slot, values, place)?))
+            }
+            Role::Tally(summed) => {
+                Some((self.base_of(summed.lead?), place.prefix(self.vars[*slot].rank())))
+            }
+            Role::Tests | Role::Index(_) | Role::Sum(_) => None,
+        };
+        let places = condition.slots.iter().filter_map(located);
+        let (var, place) = places
+            .max_by_key(|(var, place)| (self.vars[*var].rank(), *place, *var))
+            .unwrap_or((0, place));
+        Violation { var, place, message }
+    }
+
+    /// A number of the slot as the input has it.
+    pub(super) fn spelt(&self, slot: usize, number: i128) -> String {
+        let mut text = String::new();
+        match i64::try_from(number) {
+            Ok(number) => self.vars[slot].kind.spell(number, &mut text),
+            Err(_) => text = number.to_string(),
+        }
+        text
     }
 
     fn describe(&self, condition: &Condition, value: &impl Fn(usize) -> i128) -> String {
-        let name = |slot: usize| match self.vars.get(slot) {
-            Some(var) => var.number_name(),
-            None if slot == self.tests_slot() => self.tests_name().unwrap_or("t").to_owned(),
-            None if slot == self.index_slot() => "i".to_owned(),
-            None => "the sum".to_owned(),
-        };
-        let found =
-            condition.slots.iter().map(|slot| format!("{} = {}", name(*slot), value(*slot)));
+        let found = condition
+            .slots
+            .iter()
+            .map(|slot| format!("{} = {}", self.vars[*slot].name, self.spelt(*slot, value(*slot))));
         self.complaint(&condition.reason, &found.collect::<Vec<_>>().join(", "))
     }
 
@@ -174,40 +122,55 @@ impl Format {
         }
     }
 
-    /// Whether every value has the kind, the length and the letters that the format gives it.
+    /// Whether every value has the nesting, the lengths and the letters that the format gives it.
     pub(super) fn has_shape(&self, values: &[Value]) -> bool {
-        let fits = |(index, var): (usize, &Var)| {
-            let is = |length: Option<&Expr>, row, found| {
-                length
-                    .is_none_or(|length| self.length(length, &values[..index], row) == Some(found))
-            };
-            let mut allowed = [false; 256];
-            for letter in var.letters().unwrap_or_default() {
-                allowed[*letter as usize] = true;
-            }
-            let spelt = |row, text: &String| {
-                is(var.width(), row, text.len())
-                    && text.bytes().all(|letter| allowed[letter as usize])
-            };
-            is(var.count(), 0, values[index].count())
-                && match (&values[index], &var.kind, var.repeat.is_some()) {
-                    (Value::Int(_), Kind::Int, false) | (Value::List(_), Kind::Int, true) => true,
-                    (Value::List(_), Kind::List { .. }, false) => true,
-                    (Value::Lists(rows), Kind::List { .. }, true) => {
-                        rows.iter().enumerate().all(|(row, list)| is(var.width(), row, list.len()))
-                    }
-                    (Value::Text(text), Kind::Text { .. }, false) => spelt(0, text),
-                    (Value::Texts(rows), Kind::Text { .. }, true)
-                    | (Value::Texts(rows), Kind::Grid { .. }, _) => {
-                        rows.iter().enumerate().all(|(row, text)| spelt(row, text))
-                    }
-                    (Value::Edges(edges), Kind::Graph(graph), _) => {
-                        edges.iter().all(|edge| edge.weight.is_some() == graph.weight.is_some())
-                    }
-                    _ => false,
-                }
+        let fits = |var: usize| {
+            let mut is_letter = [false; 256];
+            self.vars[var]
+                .letters()
+                .unwrap_or_default()
+                .iter()
+                .for_each(|letter| is_letter[usize::from(*letter)] = true);
+            self.has_shape_at(var, values, &values[var], Place::ROOT, &is_letter)
         };
-        values.len() == self.vars.len() && self.vars.iter().enumerate().all(fits)
+        values.len() == self.stored && self.columns().all(fits)
+    }
+
+    fn has_shape_at(
+        &self,
+        var: usize,
+        values: &[Value],
+        value: &Value,
+        place: Place,
+        is_letter: &[bool; 256],
+    ) -> bool {
+        let of = &self.vars[var];
+        let levels = of.rank() - place.depth();
+        let has_length = || self.extent(var, values, place) == Some(value.count());
+        match value {
+            Value::Int(_) => levels == 0,
+            Value::List(numbers) => {
+                let mut absent = place
+                    .children(numbers.len())
+                    .zip(numbers)
+                    .filter(|(at, _)| !self.is_present(var, values, *at));
+                levels == 1
+                    && of.letters().is_none()
+                    && has_length()
+                    && (of.presence.is_none() || absent.all(|(_, number)| *number == 0))
+            }
+            Value::Text(text) => {
+                levels == 1
+                    && of.letters().is_some()
+                    && has_length()
+                    && text.bytes().all(|letter| is_letter[usize::from(letter)])
+            }
+            Value::Nested(rows) => {
+                let fits =
+                    |(at, row)| self.has_shape_at(var, values, row, place.child(at), is_letter);
+                levels > 1 && has_length() && rows.iter().enumerate().all(fits)
+            }
+        }
     }
 
     /// The constraints within one test, whose values have the right shape.
@@ -216,69 +179,173 @@ impl Format {
     }
 
     /// Its answer means nothing once it is late.
-    pub(super) fn check_until_late(&self, values: &[Value]) -> Result<(), Violation> {
+    pub(super) fn check_until_late(&self, columns: &[Value]) -> Result<(), Violation> {
+        let values = &*self.with_tallies(columns);
         for condition in self.conditions.iter().filter(|condition| self.is_per_test(condition)) {
-            let last = condition.slots.iter().copied().rfind(|slot| *slot < values.len());
-            let var = condition.lead.or(last).unwrap_or(0);
-            let check = |place| match self.breach(condition, values, place) {
-                Some(message) => Err(Violation { var, place, message }),
-                None => Ok(()),
-            };
-            match condition.lead {
-                Some(lead)
-                    if values[lead].count() > SHORT_LIST && holds_by_range(condition, values) => {}
-                Some(lead) => until_late(values[lead].places()).try_for_each(check)?,
-                None => check(Place::at(0))?,
+            if let Some(place) = self.first_breach(condition, values) {
+                return Err(self.violation(condition, values, place));
             }
         }
-        for (index, var) in self.vars.iter().enumerate() {
-            let violation = |(place, message)| Violation { var: index, place, message };
-            check_order(var, &values[index]).map_err(violation)?;
-            if let (Kind::Graph(graph), Value::Edges(edges)) = (&var.kind, &values[index]) {
-                let vertices = self.evaluate(&graph.vertices, values, Place::at(0)).unwrap_or(0);
-                let checked = graph.check(Span::I64.nearest(vertices) as i64, edges);
-                checked.map_err(|(row, message)| violation((Place::at(row), message)))?;
+        for var in self.columns().filter(|var| !self.is_scalar(*var)) {
+            self.check_order(var, values)?;
+            for (group, _) in until_late(values[var].leaves()) {
+                self.vars[var].kind.check(Site { format: self, values, var, group })?;
             }
         }
+        self.distinct_rows.iter().try_for_each(|rows| self.check_rows(rows, values))?;
+        self.unlike_strings.iter().try_for_each(|strings| self.check_unlike(strings, values))?;
         self.pairs.iter().try_for_each(|pair| pair.check(self, values))
     }
 
-    /// Adds what one test gives to each sum.
-    pub(super) fn add_sums(&self, totals: &mut [i128], values: &[Value]) {
-        for (total, sum) in totals.iter_mut().zip(&self.sums) {
-            let mut add = |place| {
-                let term = self.evaluate(&sum.term, values, place).unwrap_or(0);
-                *total = Span::ALL.nearest(*total + term);
+    /// `distinct` and `sorted`.
+    fn check_order(&self, var: usize, values: &[Value]) -> Result<(), Violation> {
+        let (of, name) = (&self.vars[var], &self.vars[var].name);
+        if of.distinct.is_none() && of.order.is_none() {
+            return Ok(());
+        }
+        let (mut seen, mut previous): (_, Option<(Place, i64)>) = (HashSet::new(), None);
+        for place in until_late(self.places(var, values)) {
+            let number = values[var].number(place);
+            let spelt = |number: i64| self.spelt(var, number.into());
+            let before = |depth: usize| {
+                previous.filter(|(earlier, _)| earlier.prefix(depth) == place.prefix(depth))
             };
-            match sum.lead {
-                Some(lead) => values[lead].places().for_each(add),
-                None => add(Place::at(0)),
+            if let Some((order, (_, earlier))) = of.order.zip(before(of.rank() - 1)) {
+                let (is_wrong, how) = match order.direction {
+                    Direction::Up => (number < earlier, "sorted"),
+                    Direction::Down => (number > earlier, "in descending order"),
+                };
+                if is_wrong {
+                    let message = format!(
+                        "expected {name} to be {how}, found {} after {}",
+                        spelt(number),
+                        spelt(earlier)
+                    );
+                    return Err(Violation { var, place, message });
+                }
             }
+            if let Some(distinct) = of.distinct {
+                if before(distinct.depth).is_none() {
+                    // A set that grows stops to move all that it holds.
+                    seen = HashSet::with_capacity(
+                        values[var].group(place.prefix(distinct.depth)).map_or(0, Value::count),
+                    );
+                }
+                if !seen.insert(number) {
+                    let message = format!(
+                        "expected distinct values in {name}, found {} again",
+                        spelt(number)
+                    );
+                    return Err(Violation { var, place, message });
+                }
+            }
+            previous = Some((place, number));
+        }
+        Ok(())
+    }
+
+    pub(super) fn cell<'v>(&self, var: usize, values: &'v [Value], row: Place) -> Cell<'v> {
+        match self.vars[var].rank() > row.depth() {
+            true => Cell::Letters(values[var].letters_at(row)),
+            false => Cell::Number(values[var].number(row)),
         }
     }
 
-    /// The constraints on a whole file. Only one with a single test may name that test's `values`.
+    /// The rows, at this depth, that have all of these columns.
+    pub(super) fn rows<'v>(
+        &'v self,
+        columns: &'v [usize],
+        depth: usize,
+        values: &'v [Value],
+    ) -> impl Iterator<Item = Place> + 'v {
+        let first = &values[columns[0]];
+        let is_string = self.vars[columns[0]].rank() > depth;
+        let strings = is_string.then(|| first.leaves().into_iter().map(|(row, _)| row));
+        let rows = strings
+            .into_iter()
+            .flatten()
+            .chain((!is_string).then(|| first.places()).into_iter().flatten());
+        until_late(rows).filter(|row| columns.iter().all(|var| self.is_present(*var, values, *row)))
+    }
+
+    fn check_rows(&self, rows: &DistinctRows, values: &[Value]) -> Result<(), Violation> {
+        let mut seen = HashSet::with_capacity(values[rows.columns[0]].count());
+        let cells = |row: Place| {
+            Vec::from_iter(rows.columns.iter().map(|var| self.cell(*var, values, row)))
+        };
+        match self
+            .rows(&rows.columns, rows.depth, values)
+            .find(|row| !seen.insert((row.parent(), cells(*row))))
+        {
+            Some(place) => {
+                let message = self
+                    .complaint(&Reason::Constraint(rows.constraint), "the same as an earlier row");
+                Err(Violation { var: rows.columns[0], place, message })
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn check_unlike(&self, strings: &UnlikeStrings, values: &[Value]) -> Result<(), Violation> {
+        let [first, second] = strings.columns;
+        let mut rows = self.rows(&strings.columns, self.vars[first].rank() - 1, values);
+        match rows.find(|row| values[first].letters_at(*row) == values[second].letters_at(*row)) {
+            Some(place) => {
+                let message =
+                    self.complaint(&Reason::Constraint(strings.constraint), "two equal strings");
+                Err(Violation { var: first.max(second), place, message })
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Adds what one test gives to each sum.
+    pub(super) fn add_sums(&self, totals: &mut [i128], columns: &[Value]) {
+        if self.sums.is_empty() {
+            return;
+        }
+        let values = without_deadline(|| self.with_tallies(columns));
+        for (total, summed) in
+            totals.iter_mut().zip(self.sums.iter().filter_map(|sum| self.vars[*sum].summed()))
+        {
+            *total = self
+                .terms(summed, &values)
+                .fold(*total, |total, (_, term)| Span::ALL.nearest(total + term));
+        }
+    }
+
+    /// The constraints on a whole file. Only one with a single test may name that test's `columns`.
     pub(super) fn check_file(
         &self,
         tests: i128,
         totals: Option<&[i128]>,
-        values: &[Value],
+        columns: &[Value],
     ) -> Result<(), String> {
-        let first_sum = self.sum_slot(0);
-        let slot = |slot: usize| match values.get(slot) {
-            Some(value) => value.number(0, 0).into(),
-            None if slot < first_sum => tests,
-            None => totals.map_or(0, |totals| totals[slot - first_sum]),
-        };
-        let due = |condition: &&Condition| {
+        let is_due = |condition: &&Condition| {
             condition.reason != Reason::Implied
                 && !self.is_per_test(condition)
                 && (totals.is_some() || condition.slots == [self.tests_slot()])
         };
-        match self.conditions.iter().filter(due).find(|condition| !condition.holds(&slot)) {
-            Some(condition) => Err(self.describe(condition, &slot)),
-            None => Ok(()),
+        for condition in self.conditions.iter().filter(is_due) {
+            let needs_tallies =
+                condition.slots.iter().any(|slot| *slot > self.stored && !self.is_file_slot(*slot));
+            let values = if needs_tallies {
+                without_deadline(|| self.with_tallies(columns))
+            } else {
+                columns.into()
+            };
+            let slot = |slot: usize| match self.sums.iter().position(|sum| *sum == slot) {
+                Some(sum) => totals.map_or(0, |totals| totals[sum]),
+                None if slot == self.tests_slot() => tests,
+                None => self.number_at(slot, &values, Place::ROOT),
+            };
+            if self.has_all(&condition.slots, &values, Place::ROOT)
+                && !condition.relation.holds(&condition.left, &condition.right, &slot)
+            {
+                return Err(self.describe(condition, &slot));
+            }
         }
+        Ok(())
     }
 
     /// Whether one test is valid, leaving aside the file that it stands in.
@@ -304,66 +371,7 @@ impl Format {
         let mut totals = vec![0; self.sums.len()];
         cases.iter().for_each(|case| self.add_sums(&mut totals, &case.values));
         let values = cases.first().map_or(&[][..], |case| &case.values);
-        (self.tests.is_some() || cases.len() == 1)
+        (self.has_tests || cases.len() == 1)
             && self.check_file(cases.len() as i128, Some(&totals), values).is_ok()
     }
-}
-
-/// The slots at one place of a test; the only one past its values that can occur is `i`.
-fn slots_at(values: &[Value], place: Place) -> impl Fn(usize) -> i128 {
-    move |slot| {
-        values
-            .get(slot)
-            .map_or(place.index as i128, |value| value.number(place.row, place.column).into())
-    }
-}
-
-/// Whether the least and greatest numbers of a plain list show that it meets the condition.
-fn holds_by_range(condition: &Condition, values: &[Value]) -> bool {
-    let span = |slot: usize| match values.get(slot) {
-        Some(Value::Int(number)) => Span::point(*number),
-        Some(Value::List(numbers)) => {
-            let widen = |(lo, hi): (i64, i64), number: &i64| (lo.min(*number), hi.max(*number));
-            let (lo, hi) = numbers.iter().fold((i64::MAX, i64::MIN), widen);
-            Span::new(lo.into(), hi.into())
-        }
-        _ => Span::I64,
-    };
-    condition.relation.holds_throughout(&condition.left, &condition.right, &span)
-}
-
-/// `distinct` and `sorted`, which hold within each row of a list in a `repeat`.
-fn check_order(var: &Var, value: &Value) -> Result<(), (Place, String)> {
-    let distinct = var.distinct.is_some() || var.is_permutation();
-    if !distinct && var.sorted.is_none() {
-        return Ok(());
-    }
-    let (mut seen, mut previous) = (HashSet::new(), i64::MIN);
-    for place in until_late(value.places()) {
-        let number = value.number(place.row, place.column);
-        if place.index == 1 {
-            // A set that grows stops to move all that it holds.
-            let length = match value {
-                _ if !distinct => 0,
-                Value::Lists(rows) => rows[place.row].len(),
-                _ => value.count(),
-            };
-            seen = HashSet::with_capacity(length);
-            previous = i64::MIN;
-        }
-        if var.sorted.is_some() && number < previous {
-            return Err((
-                place,
-                format!("expected {} to be sorted, found {number} after {previous}", var.name),
-            ));
-        }
-        if distinct && !seen.insert(number) {
-            return Err((
-                place,
-                format!("expected distinct values in {}, found {number} again", var.name),
-            ));
-        }
-        previous = number;
-    }
-    Ok(())
 }

@@ -109,6 +109,11 @@ pub(super) fn in_time() -> Option<()> {
     (!late).then_some(())
 }
 
+/// How many steps this thread has counted.
+pub(super) fn steps() -> u64 {
+    STEPS.get()
+}
+
 /// Counts a step of a loop that is short enough to finish, however late it is.
 #[inline]
 pub(super) fn count_step() {

@@ -1,6 +1,6 @@
 //! Every test, in order of size.
 //!
-//! A test's weight is 1 for each element, letter and edge, plus, for each number, how many simpler
+//! A test's weight is 1 for each element and letter, plus, for each number, how many simpler
 //! ones the earlier decisions left it. So the least test is light whatever its numbers have to be.
 //! Tests of one weight come from an odometer over the decisions that build one, so memory stays
 //! flat however far it runs.
@@ -10,7 +10,8 @@ use super::case::Case;
 use super::deadline::is_late;
 use super::draft::Draft;
 use super::expr::{Op, Span};
-use super::model::{Format, Graph, Kind, Place};
+use super::model::Format;
+use super::place::Place;
 use super::taken::Direction;
 
 /// Decisions in a row that may lead to no test before enumeration gives up. It may also waste as
@@ -26,7 +27,7 @@ pub struct Enumeration<'a> {
     weight: u64,
     heaviest: u64,
     /// Each decision so far: the option taken, and how many there were.
-    dials: Vec<(u64, u64)>,
+    dials: Vec<(usize, usize)>,
     /// Whether a decision at this weight had an option that was too heavy.
     has_heavier: bool,
     useful_decisions: u64,
@@ -35,9 +36,9 @@ pub struct Enumeration<'a> {
 
 impl Format {
     pub fn enumerate(&self) -> Enumeration<'_> {
-        let sequences = (0..self.vars.len()).filter(|var| !self.is_integer(*var));
+        let sequences = self.columns().filter(|var| !self.is_scalar(*var));
         let weight = self.least_cells(sequences, &self.domains);
-        let heaviest = self.capacity(0..self.vars.len(), &self.domains);
+        let heaviest = self.capacity(self.columns(), &self.domains);
         Enumeration {
             format: self,
             weight,
@@ -49,9 +50,10 @@ impl Format {
         }
     }
 
-    /// The fewest elements, letters and edges that these sequences can have.
+    /// The fewest numbers and letters that these sequences can have.
     fn least_cells(&self, vars: impl IntoIterator<Item = usize>, slots: &[Span]) -> u64 {
-        vars.into_iter().map(|var| self.cells(var, slots)[0]).fold(0, u64::saturating_add)
+        let everywhere = vars.into_iter().filter(|var| self.vars[*var].presence.is_none());
+        everywhere.map(|var| self.cells(var, slots)[0]).fold(0, u64::saturating_add)
     }
 
     /// The most that one number of the variable can weigh.
@@ -65,13 +67,10 @@ impl Format {
         let capacity = |index: usize| {
             let var = &self.vars[index];
             let farthest =
-                if self.is_dimension(index) { self.most_weight(index, slots) } else { 0 };
+                if var.kind.traits().have_weight { self.most_weight(index, slots) } else { 0 };
             let each = match var.letters() {
-                _ if self.is_integer(index) => return farthest,
-                // A string's length counts once more for each of its letters at most.
-                Some(letters) => {
-                    1 + letter_weight(letters, letters.len() - 1) + u64::from(var.has_numbers())
-                }
+                _ if self.is_scalar(index) => return farthest,
+                Some(letters) => 1 + letter_weight(letters, letters.len() - 1),
                 None => farthest.saturating_add(1),
             };
             self.cells(index, slots)[1].saturating_mul(each)
@@ -87,7 +86,7 @@ fn letter_weight(letters: &[u8], index: usize) -> u64 {
 impl Enumeration<'_> {
     /// Whether every valid test has been given. Edges come in one order only, so not with a graph.
     pub fn is_complete(&self) -> bool {
-        let has_graph = self.format.vars.iter().any(|var| matches!(var.kind, Kind::Graph(_)));
+        let has_graph = self.format.vars.iter().any(|var| var.kind.as_graph().is_some());
         self.weight > self.heaviest && !self.gave_up && !has_graph
     }
 }
@@ -144,8 +143,8 @@ fn split_at_simplest(span: Span, origin: i64) -> [Span; 2] {
 }
 
 /// One pass over the decisions, spending exactly the weight that is `left`.
-struct Walk<'a> {
-    dials: &'a mut Vec<(u64, u64)>,
+pub(super) struct Walk<'a> {
+    dials: &'a mut Vec<(usize, usize)>,
     at: usize,
     left: u64,
     /// The most that the variables after this one can weigh.
@@ -158,7 +157,8 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn decide(&mut self, options: u64) -> Option<u64> {
+    /// One of so many options, none of which weighs anything.
+    pub fn decide(&mut self, options: usize) -> Option<usize> {
         if options == 0 {
             return None;
         }
@@ -186,7 +186,7 @@ impl Walk<'_> {
         let weights = [Span::new(0, above - 1), Span::new(first_below, first_below + below - 1)];
         self.has_heavier |= weights.iter().any(|side| side.hi > affordable.hi);
         let [up, down] = weights.map(|side| side.meet(affordable));
-        let option = i128::from(self.decide((up.count() + down.count()) as u64)?);
+        let option = self.decide((up.count() + down.count()) as usize)? as i128;
         if option < up.count() {
             let weight = up.lo + option;
             self.pay(weight as u64).map(|()| (Direction::Up, weight))
@@ -230,8 +230,7 @@ impl Walk<'_> {
     fn test(&mut self, format: &Format) -> Option<Case> {
         let mut draft = Draft::new(format);
         let sequences = draft.sequences();
-        let mut scalars: Vec<usize> =
-            (0..format.vars.len()).filter(|var| format.vars[*var].is_scalar()).collect();
+        let mut scalars = format.scalars();
         // Another value that came first could force a long list.
         scalars.sort_by_key(|var| !format.vars[*var].is_length);
         for (done, &var) in scalars.iter().enumerate() {
@@ -246,144 +245,128 @@ impl Walk<'_> {
             self.reserved = format.least_cells(sequences[done + 1..].iter().copied(), &draft.slots);
             let most = self.later.saturating_add(format.capacity([var], &draft.slots));
             (self.left <= most).then_some(())?;
-            self.sequence(&mut draft, var)?;
+            self.pay_for_cells(&draft, var)?;
+            if !draft.is_filled(var) {
+                format.vars[var].kind.enumerate(&mut draft, var, self)?;
+            }
+            draft.add_up()?;
         }
         if self.left == 0 { draft.finish() } else { None }
     }
 
-    fn cells(&mut self, count: usize) -> Option<()> {
-        self.pay(count as u64)?;
-        self.too_large |= count as u64 > MAX_CELLS;
+    fn pay_for_cells(&mut self, draft: &Draft, var: usize) -> Option<()> {
+        let format = draft.format;
+        // Rows are counted before any list of them is made.
+        let rows = format.extent(var, &draft.values, Place::ROOT)? as u64;
+        let mut cells = rows;
+        if rows <= MAX_CELLS {
+            let count = |(group, length): (Place, usize)| match format.vars[var].presence {
+                Some(_) if length as u64 <= MAX_CELLS => {
+                    draft.places_in(var, group, length).count() as u64
+                }
+                Some(_) | None => length as u64,
+            };
+            cells = draft.groups(var)?.into_iter().map(count).fold(0, u64::saturating_add);
+        }
+        self.pay(cells)?;
+        self.too_large |= cells > MAX_CELLS;
         (!self.too_large).then_some(())
     }
 
-    fn sequence(&mut self, draft: &mut Draft, var: usize) -> Option<()> {
-        let of = &draft.format.vars[var];
-        let count = draft.count(var)?;
-        if count as u64 > MAX_CELLS {
-            self.has_heavier = true;
-            self.too_large = self.left >= count as u64;
-            return None;
-        }
-        match &of.kind {
-            Kind::Int | Kind::List { .. } => {
-                self.cells(draft.lists(var)?.iter().map(|(_, length)| length).sum())?;
-                let lists = self.lists(draft, var, 0)?;
-                draft.fill_numbers(var, lists);
-            }
-            Kind::Text { letters, .. } | Kind::Grid { letters, .. } => {
-                let ranged = of.has_numbers() && of.rank() > 0;
-                let later_cells = self.reserved;
-                self.reserved =
-                    later_cells.saturating_add(draft.format.least_cells([var], &draft.slots));
-                let lengths = if ranged { self.lists(draft, var, u64::MAX)?.pop() } else { None };
-                self.reserved = later_cells;
-                let widths = draft.widths(var, lengths.as_ref())?;
-                let mut cells = widths.iter().sum();
-                self.cells(cells)?;
-                let mut letter = || {
-                    cells -= 1;
-                    let last = letters.len() - 1;
-                    let index = match letter_weight(letters, last) {
-                        0 => self.decide(letters.len() as u64)?,
-                        most => {
-                            self.number(Span::new(0, last as i128), 0, most * cells as u64)? as u64
-                        }
-                    };
-                    Some(letters[index as usize])
+    /// Fills a column of letters. `step` is the rule of its kind: from a state, with a letter and
+    /// so many to come, to the next state.
+    pub fn letters(
+        &mut self,
+        draft: &mut Draft,
+        var: usize,
+        step: &dyn Fn(usize, u8, usize) -> Option<usize>,
+    ) -> Option<()> {
+        let (format, groups) = (draft.format, draft.groups(var)?);
+        let letters = format.vars[var].letters()?;
+        let most = letter_weight(letters, letters.len() - 1);
+        let mut cells: usize = groups.iter().map(|(_, length)| length).sum();
+        let mut allowed = draft.allowed(var);
+        let is_constrained = format.constraints_on(var).next().is_some();
+        draft.values[var] = format.blank(var, &draft.values)?;
+        for (group, length) in groups {
+            let mut state = 0;
+            for place in group.children(length) {
+                cells -= 1;
+                let span = allowed.span(&draft.values, place);
+                let fits = |letter: &u8| {
+                    let state = step(state, *letter, length - 1 - place.last())?;
+                    (!is_constrained || allowed.permits(span, (*letter).into()))
+                        .then_some((*letter, state))
                 };
-                let rows = widths
-                    .iter()
-                    .map(|width| (0..*width).map(|_| letter()).collect())
-                    .collect::<Option<_>>()?;
-                draft.fill_letters(var, rows);
-            }
-            Kind::Graph(graph) => {
-                self.cells(count)?;
-                let weights =
-                    if of.has_numbers() { self.lists(draft, var, 0)?.pop()? } else { Vec::new() };
-                let ends = self.edges(graph, draft.length(&graph.vertices, 0)?, count)?;
-                draft.fill_edges(var, ends, &weights);
+                let options: Vec<(u8, usize)> = letters.iter().filter_map(fits).collect();
+                let option = match most {
+                    0 => self.decide(options.len())?,
+                    _ => self.number(
+                        Span::new(0, options.len() as i128 - 1),
+                        0,
+                        most * cells as u64,
+                    )? as usize,
+                };
+                draft.values[var].set(place, options[option].0.into());
+                state = options[option].1;
             }
         }
+        let value = draft.take(var);
+        draft.fill(var, value);
         Some(())
     }
 
-    /// `after` is the weight that the same variable can still take beyond its numbers.
-    fn lists(&mut self, draft: &Draft, var: usize, after: u64) -> Option<Vec<Vec<i64>>> {
-        let (format, shape) = (draft.format, draft.lists(var)?);
+    /// Fills a column of independent numbers.
+    pub fn numbers(&mut self, draft: &mut Draft, var: usize) -> Option<()> {
+        let format = draft.format;
         let (of, domain) = (&format.vars[var], draft.slots[var]);
-        let is_distinct = of.distinct.is_some();
         let heaviest = format.most_weight(var, &draft.slots);
+        let list = |(group, length)| Vec::from_iter(draft.places_in(var, group, length));
+        let lists: Vec<Vec<Place>> = draft.groups(var)?.into_iter().map(list).collect();
         // In a distinct list, each number leaves the next one option fewer.
-        let most_at = |at: usize| match is_distinct {
-            true => u128::from(heaviest).min((domain.count() - 1 - at as i128).max(0) as u128),
-            false => u128::from(heaviest),
+        let most_at = |at: usize| match of.distinct {
+            Some(_) => u128::from(heaviest).min((domain.count() - 1 - at as i128).max(0) as u128),
+            None => u128::from(heaviest),
         };
-        let mut rest_weight: u128 =
-            shape.iter().flat_map(|(_, length)| 0..*length).map(most_at).sum();
-        let mut rest: u64 = shape.iter().map(|(_, length)| *length as u64).sum();
+        let mut rest_weight: u128 = lists.iter().flat_map(|list| 0..list.len()).map(most_at).sum();
+        let mut rest: u64 = lists.iter().map(|list| list.len() as u64).sum();
         let mut total = format.own_sum(var).map_or(Span::ALL, |sum| draft.slots[sum]);
         let mut allowed = draft.allowed(var);
-        let taken_in_every_row = allowed.taken.clone();
-        let mut lists = Vec::new();
-        for (row, length) in shape {
-            allowed.taken.clone_from(&taken_in_every_row);
-            let mut unused: Vec<i64> =
-                (1..=length as i64).filter(|_| of.is_permutation()).collect();
-            let mut list: Vec<i64> = Vec::new();
-            for at in 0..length {
+        let taken_in_every_list = allowed.taken.clone();
+        draft.values[var] = format.blank(var, &draft.values)?;
+        for list in lists {
+            if of.distinct.is_some_and(|distinct| distinct.depth + 1 == of.rank()) {
+                allowed.taken.clone_from(&taken_in_every_list);
+            }
+            let mut previous = None;
+            for (at, &place) in list.iter().enumerate() {
                 rest -= 1;
                 rest_weight -= most_at(at);
                 let others = Op::Mul.span(domain, Span::point(rest));
-                let mut span = allowed
-                    .span(&draft.values, Place::in_list(row, at))
-                    .meet(Op::Sub.span(total, others));
-                if of.sorted.is_some() {
-                    let least = list.last().map_or(span.lo, |previous| (*previous).into());
-                    let kept_free = if is_distinct { length - 1 - at } else { 0 };
-                    span = span.meet(Span::new(least, domain.hi - kept_free as i128));
-                }
-                let number = if of.is_permutation() {
-                    let number = unused.remove(self.decide(unused.len() as u64)? as usize);
-                    allowed.first(span.meet(Span::point(number)), Direction::Up)?
-                } else {
-                    let rest_weight = u64::try_from(rest_weight).unwrap_or(u64::MAX);
-                    self.element(
-                        &mut allowed,
-                        span,
-                        format.origin(var),
-                        rest_weight.saturating_add(after),
-                    )?
-                };
-                if is_distinct {
+                let mut span = allowed.span(&draft.values, place).meet(Op::Sub.span(total, others));
+                let kept_free =
+                    if of.distinct.is_some() { (list.len() - 1 - at) as i128 } else { 0 };
+                span = span.meet(match of.order.map(|order| order.direction) {
+                    Some(Direction::Up) => {
+                        Span::new(previous.unwrap_or(span.lo), domain.hi - kept_free)
+                    }
+                    Some(Direction::Down) => {
+                        Span::new(domain.lo + kept_free, previous.unwrap_or(span.hi))
+                    }
+                    None => span,
+                });
+                let rest_weight = u64::try_from(rest_weight).unwrap_or(u64::MAX);
+                let number = self.element(&mut allowed, span, format.origin(var), rest_weight)?;
+                if of.distinct.is_some() {
                     allowed.taken.insert(Span::point(number));
                 }
-                list.push(number as i64);
+                draft.values[var].set(place, number as i64);
+                previous = Some(number);
                 total = Op::Sub.span(total, Span::point(number));
             }
-            lists.push(list);
         }
-        Some(lists)
-    }
-
-    /// A tree as each vertex's parent among the lower ones; a graph as a set of edges in order.
-    fn edges(&mut self, graph: &Graph, vertices: usize, count: usize) -> Option<Vec<(i64, i64)>> {
-        if graph.tree {
-            return (2..=vertices as i64)
-                .map(|child| Some((1 + self.decide(child as u64 - 1)? as i64, child)))
-                .collect();
-        }
-        let ends = 1..=vertices.min(64);
-        let pairs = ends.clone().flat_map(|from| ends.clone().map(move |to| (from, to)));
-        let pairs: Vec<_> = pairs.filter(|(from, to)| graph.is_listed(*from, *to)).collect();
-        let (mut next, step) = (0, usize::from(!graph.multi));
-        let edge = |left: usize| {
-            let taken =
-                next + self.decide(pairs.len().checked_sub(next + left * step)? as u64)? as usize;
-            next = taken + step;
-            Some((pairs[taken].0 as i64, pairs[taken].1 as i64))
-        };
-        (0..count).rev().map(edge).collect()
+        let value = draft.take(var);
+        draft.fill(var, value);
+        Some(())
     }
 }

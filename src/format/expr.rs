@@ -60,6 +60,11 @@ pub enum Op {
     Pow,
     Min,
     Max,
+    Gcd,
+    /// 1 where it holds, and otherwise 0. So `Max` is `or`, and `Min` is `and`.
+    Test(Relation),
+    /// 1 where the first operand is a prime, and otherwise 0.
+    Prime,
 }
 
 impl Op {
@@ -76,6 +81,9 @@ impl Op {
             Op::Pow => a.saturating_pow(b.min(128 + b % 2) as u32),
             Op::Min => a.min(b),
             Op::Max => a.max(b),
+            Op::Gcd => num_integer::gcd(a, b),
+            Op::Test(relation) => relation.certain(Span::point(a), Span::point(b)).into(),
+            Op::Prime => primal_check::miller_rabin(u64::try_from(a.max(0)).ok()?).into(),
         };
         Some(value.clamp(-HUGE, HUGE))
     }
@@ -89,6 +97,11 @@ impl Op {
             Op::Add => saturated(a.lo + b.lo, a.hi + b.hi),
             Op::Sub => saturated(a.lo - b.hi, a.hi - b.lo),
             _ if a.lo == a.hi && b.lo == b.hi => Span::hull(at(a.lo, b.lo)),
+            Op::Gcd => Span::new(0, [-a.lo, a.hi, -b.lo, b.hi].into_iter().fold(0, i128::max)),
+            Op::Test(relation) => {
+                Span::new(relation.certain(a, b).into(), relation.possible(a, b).into())
+            }
+            Op::Prime => Span::new(0, (a.hi >= 2).into()),
             Op::Mul | Op::Min | Op::Max => Span::hull(corners(b).into_iter().flatten()),
             Op::Div => {
                 let signs = [b.meet(Span::new(1, HUGE)), b.meet(Span::new(-HUGE, -1))];
@@ -114,7 +127,7 @@ impl Op {
     }
 }
 
-/// A slot holds a variable, the number of tests, the index `i` or a sum; see `Format`.
+/// A slot is the index of one of a format's variables.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Expr {
     Const(i128),
@@ -162,7 +175,8 @@ impl Expr {
                 let is_defined = match op {
                     Op::Div | Op::Rem => !b.contains(0),
                     Op::Pow => b.lo >= 0,
-                    Op::Add | Op::Sub | Op::Mul | Op::Min | Op::Max => true,
+                    Op::Prime => a.hi <= u64::MAX.into(),
+                    Op::Add | Op::Sub | Op::Mul | Op::Min | Op::Max | Op::Gcd | Op::Test(_) => true,
                 };
                 is_defined.then(|| op.span(a, b))
             }
@@ -194,6 +208,54 @@ impl Expr {
             Expr::Slot(index) => vec![*index],
             Expr::Binary(_, sides) => [sides[0].slots(), sides[1].slots()].concat(),
         }
+    }
+
+    /// Each slot that any of them names, once and in order.
+    pub fn slots_of(exprs: &[&Expr]) -> Vec<usize> {
+        let mut slots: Vec<usize> = exprs.iter().flat_map(|expr| expr.slots()).collect();
+        slots.sort_unstable();
+        slots.dedup();
+        slots
+    }
+
+    /// Each slot with its sign, and the constant, if it only adds and subtracts.
+    pub fn as_signed_sum(&self) -> Option<(Vec<(usize, i128)>, i128)> {
+        match self {
+            Expr::Const(value) => Some((Vec::new(), *value)),
+            Expr::Slot(slot) => Some((vec![(*slot, 1)], 0)),
+            Expr::Binary(op @ (Op::Add | Op::Sub), sides) => {
+                let sign = if *op == Op::Add { 1 } else { -1 };
+                let (mut slots, first) = sides[0].as_signed_sum()?;
+                let (more, second) = sides[1].as_signed_sum()?;
+                slots.extend(more.into_iter().map(|(slot, own)| (slot, own * sign)));
+                Some((slots, op.apply(first, second)?))
+            }
+            Expr::Binary(..) => None,
+        }
+    }
+
+    /// By how much the first exceeds the second, if that is the same whatever the slots hold.
+    pub fn excess(first: &Expr, second: &Expr) -> Option<i128> {
+        if first == second {
+            return Some(0);
+        }
+        let (slots, constant) = first.clone().with(Op::Sub, second.clone()).as_signed_sum()?;
+        let total =
+            |slot| slots.iter().filter(|(own, _)| *own == slot).map(|(_, sign)| sign).sum::<i128>();
+        slots.iter().all(|(slot, _)| total(*slot) == 0).then_some(constant)
+    }
+
+    /// How many constants and slots it has.
+    pub fn size(&self) -> usize {
+        match self {
+            Expr::Const(_) | Expr::Slot(_) => 1,
+            Expr::Binary(_, sides) => sides[0].size() + sides[1].size(),
+        }
+    }
+
+    /// n(n − 1)/2.
+    pub fn pairs(self) -> Expr {
+        self.clone().with(Op::Mul, self.plus(-1)).with(Op::Div, Expr::Const(2))
     }
 
     /// Where `slot` must lie for this to lie in `target`, if it is only added and subtracted.

@@ -3,70 +3,110 @@
 use super::case::{Case, Value};
 use super::check::Violation;
 use super::model::Format;
+use super::place::Place;
+use super::view::View;
 
 /// The longest list that one number fills.
 const MOST_FILLED: usize = 10_000;
 
-/// What a variable is given.
+/// What a name is given.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Given {
     /// An integer, or the value of every element of a list.
     Number(i64),
-    Whole(Value),
+    /// A value for each of its columns.
+    Whole(Vec<Value>),
+}
+
+fn parts(text: &str, separator: char) -> impl Iterator<Item = &str> {
+    text.split(separator).filter(|part| !part.is_empty())
 }
 
 impl Format {
-    /// Whether the value with this index in a [`Case`] is an integer or a list of them.
-    pub fn takes_numbers(&self, var: usize) -> bool {
-        matches!(self.vars[var].empty(), Value::Int(_) | Value::List(_))
-    }
-
-    /// Reads a value that is written as one word, or says how to write it.
-    pub fn read_word(&self, var: usize, word: &str) -> Result<Value, &'static str> {
-        let parts = |separator| word.split(separator).filter(|part| !part.is_empty());
-        let list = |text: &str| -> Option<Vec<i64>> {
-            text.split(',').filter(|part| !part.is_empty()).map(|part| part.parse().ok()).collect()
-        };
-        let edge = |text: &str| {
-            let numbers: Vec<_> =
-                text.split('-').map(|end| end.parse().ok()).collect::<Option<_>>()?;
-            let (&[from, to], weight) = numbers.split_first_chunk()?;
-            (weight.len() < 2).then(|| super::Edge { from, to, weight: weight.first().copied() })
-        };
-        match self.vars[var].empty() {
-            Value::Int(_) => {
-                word.parse().map(Value::Int).or(Err("an integer or a range such as 0..100"))
-            }
-            Value::List(_) => list(word).map(Value::List).ok_or("a range or a list such as 1,2,3"),
-            Value::Lists(_) => parts('/')
-                .map(list)
-                .collect::<Option<_>>()
-                .map(Value::Lists)
-                .ok_or("lists such as 1,2/3,4"),
-            Value::Text(_) => Ok(Value::Text(word.into())),
-            Value::Texts(_) => Ok(Value::Texts(parts('/').map(String::from).collect())),
-            Value::Edges(_) => parts(',')
-                .map(edge)
-                .collect::<Option<_>>()
-                .map(Value::Edges)
-                .ok_or("edges such as 1-2,2-3"),
+    /// Whether the field with this index is an integer or a list of them.
+    pub fn takes_numbers(&self, field: usize) -> bool {
+        match &self.fields[field].view {
+            View::List { item, .. } => matches!(**item, View::Integer(_)),
+            view => matches!(view, View::Integer(_)),
         }
     }
 
-    /// The test with one given value for each variable, or what makes it invalid.
+    /// Reads a field's value that is written as one word, or says how to write it.
+    pub fn read_word(&self, field: usize, word: &str) -> Result<Given, &'static str> {
+        let columns = self.fields[field].view.columns();
+        let (first, of) = (columns[0], &self.vars[columns[0]]);
+        let list = |text| {
+            parts(text, ',')
+                .map(|part| self.read_token(first, part))
+                .collect::<Option<_>>()
+                .map(Value::List)
+        };
+        let text = |text: &str| Value::Text(text.to_owned());
+        let value = match (of.rank(), of.letters().is_some()) {
+            (1, false) if columns.len() > 1 && of.kind.words().is_none() => {
+                return self.read_tuples(&columns, word).ok_or("edges or points such as 1-2,2-3");
+            }
+            _ if columns.len() > 1 => {
+                return Err("no value here: a table cannot give rows of this shape");
+            }
+            (0, _) if self.takes_numbers(field) => {
+                word.parse().map(Value::Int).or(Err("an integer or a range such as 0..100"))
+            }
+            (0, _) => self
+                .read_token(first, word)
+                .map(Value::Int)
+                .ok_or("one value, written as in an input"),
+            (1, false) => list(word).ok_or("a range or a list such as 1,2,3"),
+            (2, false) => parts(word, '/')
+                .map(list)
+                .collect::<Option<_>>()
+                .map(Value::Nested)
+                .ok_or("lists such as 1,2/3,4"),
+            (1, true) => Ok(text(word)),
+            (2, true) => Ok(Value::Nested(parts(word, '/').map(text).collect())),
+            (3.., _) => Err("no value here: a table cannot give lists that nest so deep"),
+        };
+        value.map(|value| Given::Whole(vec![value]))
+    }
+
+    fn read_tuples(&self, columns: &[usize], word: &str) -> Option<Given> {
+        let mut lists = vec![Vec::new(); columns.len()];
+        for tuple in parts(word, ',') {
+            let numbers: Vec<i64> =
+                tuple.split('-').map(|part| part.parse().ok()).collect::<Option<_>>()?;
+            (numbers.len() == columns.len()).then_some(())?;
+            lists.iter_mut().zip(numbers).for_each(|(list, number)| list.push(number));
+        }
+        Some(Given::Whole(lists.into_iter().map(Value::List).collect()))
+    }
+
+    /// The test with one given value for each field, or what makes it invalid.
     pub fn given(&self, given: impl Iterator<Item = Given>) -> Result<Case, String> {
-        let mut values = Vec::new();
-        for (var, given) in self.vars.iter().zip(given) {
-            values.push(match (given, var.count()) {
-                (Given::Whole(value), _) => value,
-                (Given::Number(number), None) => Value::Int(number),
-                (Given::Number(number), Some(count)) => {
-                    let count =
-                        self.length(count, &values, 0).filter(|count| *count <= MOST_FILLED);
+        let mut values: Vec<Value> = self.columns().map(|var| self.vars[var].empty(0)).collect();
+        for (field, given) in self.fields.iter().zip(given) {
+            let columns = field.view.columns();
+            let whole = match given {
+                Given::Whole(whole) => whole,
+                Given::Number(number) if self.is_scalar(columns[0]) => vec![Value::Int(number)],
+                Given::Number(number) => {
+                    let count = self
+                        .extent(columns[0], &values, Place::ROOT)
+                        .filter(|count| *count <= MOST_FILLED);
                     let unfit = || format!("one number fills at most {MOST_FILLED} elements");
-                    Value::List(vec![number; count.ok_or_else(unfit)?])
+                    vec![Value::List(vec![number; count.ok_or_else(unfit)?])]
                 }
-            });
+            };
+            for (var, value) in columns.into_iter().zip(whole) {
+                if let Some(length) = self.vars[var].kind.own_length() {
+                    let lengths = value.texts().into_iter().map(|text| text.len() as i64);
+                    values[length] = if self.is_scalar(length) {
+                        Value::Int(lengths.sum())
+                    } else {
+                        Value::List(lengths.collect())
+                    };
+                }
+                values[var] = value;
+            }
         }
         if !self.has_shape(&values) {
             return Err("a length or a letter does not fit the format".into());

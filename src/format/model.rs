@@ -1,93 +1,163 @@
-//! A format once it has been read: its variables, its lines and its constraints.
+//! A format once it has been read: its variables, their layout and their constraints.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::case::{Case, Value};
 use super::expr::{Expr, Relation, Span};
+use super::kind::{Integer, Kind};
 use super::pairs::PairCondition;
+use super::taken::Direction;
+use super::view::Field;
 
 /// An input format with its constraints.
-///
-/// Expressions name slots: one for each variable, then the number of tests, the index `i`, and one
-/// for each sum.
 #[derive(Debug, Clone, Default)]
 pub struct Format {
+    /// The slots that expressions name: first the columns of a [`Case`], then the number of tests,
+    /// the index `i`, and whatever constraints derive from the columns.
     pub(super) vars: Vec<Var>,
-    pub(super) lines: Vec<Line>,
-    /// The name after `tests`, and where it stands.
-    pub(super) tests: Option<(String, Range<usize>)>,
-    pub(super) sums: Vec<Sum>,
+    /// How many of those are columns.
+    pub(super) stored: usize,
+    pub(super) layout: Vec<Node>,
+    pub(super) fields: Vec<Field>,
+    pub(super) has_tests: bool,
+    /// The slots that are sums over the file.
+    pub(super) sums: Vec<usize>,
     /// The constraints as the user wrote them.
     pub(super) texts: Vec<String>,
     pub(super) conditions: Vec<Condition>,
     pub(super) pairs: Vec<PairCondition>,
+    pub(super) distinct_rows: Vec<DistinctRows>,
+    pub(super) unlike_strings: Vec<UnlikeStrings>,
+    pub(super) chains: Vec<Chain>,
     /// What each slot can hold in some valid input.
     pub(super) domains: Vec<Span>,
     /// A small valid test, which fills a file that needs more tests than it has.
     pub(super) filler: Option<Case>,
 }
 
+/// A part of a test's text.
 #[derive(Debug, Clone)]
-pub(super) struct Line {
-    pub repeat: Option<Expr>,
-    pub vars: Range<usize>,
+pub(super) enum Node {
+    /// One number, word or string of this column.
+    Token(usize),
+    LineEnd,
+    /// A block of lines, or a list within a line. `columns` are all those in its body.
+    Repeat {
+        count: Expr,
+        columns: Vec<usize>,
+        body: Vec<Node>,
+    },
+    /// The body of the kind that the `tag` column has here. `columns` are those of all kinds.
+    Choice {
+        tag: usize,
+        columns: Vec<usize>,
+        kinds: Vec<Vec<Node>>,
+    },
 }
 
 #[derive(Debug, Clone)]
 pub(super) struct Var {
+    /// What constraints call it.
     pub name: String,
-    /// Where the name stands in the format.
+    /// Where it is declared.
     pub span: Range<usize>,
-    pub kind: Kind,
-    /// The number of rows, inside a `repeat`.
-    pub repeat: Option<Expr>,
-    /// The constraints that say so.
-    pub distinct: Option<usize>,
-    pub sorted: Option<usize>,
+    pub kind: Arc<dyn Kind>,
+    pub role: Role,
+    /// One for each level, the outermost first. A string's letters are a level too.
+    pub lengths: Vec<Expr>,
+    /// If only some kinds of row have it. The others hold 0, or an empty list.
+    pub presence: Option<Presence>,
+    /// The index of the outermost line or block that it stands in.
+    pub block: usize,
+    pub distinct: Option<Distinct>,
+    pub order: Option<Order>,
     /// Whether it decides how much input there is.
     pub is_length: bool,
 }
 
-#[derive(Debug, Clone)]
-pub(super) enum Kind {
-    Int,
-    List {
-        length: Expr,
-        permutation: bool,
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum Role {
+    Column,
+    Tests,
+    /// From 1, at this level of a place, or else at its last.
+    Index(Option<usize>),
+    /// Over the whole file.
+    Sum(Summed),
+    /// Within one test, for each place of the variable's own lengths.
+    Tally(Summed),
+    /// Another place of a column: `a[1]`, `a[i+1]` or `g[j][i]`.
+    Element {
+        of: usize,
+        subscripts: Vec<Subscript>,
     },
-    /// With no `length`, the string's own slot holds it.
-    Text {
-        length: Option<Expr>,
-        letters: Vec<u8>,
-    },
-    Grid {
-        height: Expr,
-        width: Expr,
-        letters: Vec<u8>,
-    },
-    Graph(Graph),
 }
 
-#[derive(Debug, Clone)]
-pub(super) struct Graph {
-    pub vertices: Expr,
-    pub edges: Expr,
-    pub tree: bool,
-    pub directed: bool,
-    /// For a directed graph: when directions are ignored.
-    pub connected: bool,
-    pub acyclic: bool,
-    pub loops: bool,
-    pub multi: bool,
-    /// The third column's name; the graph's slot holds it.
-    pub weight: Option<String>,
-}
-
-#[derive(Debug, Clone)]
-pub(super) struct Sum {
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Summed {
     pub term: Expr,
-    /// The variable whose elements it runs over; none if there is one term a test.
+    /// Each slot that the term names, once.
+    pub slots: Vec<usize>,
+    /// The variable whose places it runs over; none if there is one term a test.
     pub lead: Option<usize>,
+    /// Whether the term is a comparison, and so 0 or 1.
+    pub is_count: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum Subscript {
+    /// So far from where a condition is being held, at that place's `level`.
+    Step { level: usize, shift: i128 },
+    /// From 1.
+    At(Expr),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Presence {
+    pub tag: usize,
+    /// A bit for each kind of row.
+    pub kinds: u64,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Distinct {
+    /// The index of the constraint that says so; none for a permutation.
+    pub constraint: Option<usize>,
+    /// It holds among the places that share this many levels.
+    pub depth: usize,
+}
+
+/// Within each innermost list. Equal neighbours are in order.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Order {
+    pub constraint: usize,
+    pub direction: Direction,
+}
+
+/// No two rows have the same numbers and strings in all of these columns.
+#[derive(Debug, Clone)]
+pub(super) struct DistinctRows {
+    pub constraint: usize,
+    pub columns: Vec<usize>,
+    /// The depth of a row's place.
+    pub depth: usize,
+}
+
+/// `s != t`, in each row that has the two.
+#[derive(Debug, Clone)]
+pub(super) struct UnlikeStrings {
+    pub constraint: usize,
+    pub columns: [usize; 2],
+}
+
+/// Columns whose numbers rise along each row and on into the next, as the ends of sorted, disjoint
+/// segments do. It follows from conditions, and only guides generation.
+#[derive(Debug, Clone)]
+pub(super) struct Chain {
+    /// Each column, and the least gap from it to the next.
+    pub links: Vec<(usize, i128)>,
+    /// In which the rows follow each other.
+    pub direction: Direction,
 }
 
 /// One comparison that an input must meet. A chain such as `1 <= n <= 9` is two.
@@ -98,8 +168,10 @@ pub(super) struct Condition {
     pub right: Expr,
     /// Each slot that it names, once.
     pub slots: Vec<usize>,
-    /// The variable for each of whose elements it holds, if any.
+    /// The variable for each of whose places it holds, if any.
     pub lead: Option<usize>,
+    /// Whether some places may lack one of its slots, so that it says nothing there.
+    pub is_partial: bool,
     pub reason: Reason,
 }
 
@@ -114,151 +186,170 @@ pub(super) enum Reason {
     Implied,
 }
 
+impl Presence {
+    /// The rows that have both. Rows of two different tags are taken to be none.
+    pub fn both(first: Option<Presence>, second: Option<Presence>) -> Option<Presence> {
+        let (Some(first), Some(second)) = (first, second) else { return first.or(second) };
+        let kinds = if first.tag == second.tag { first.kinds & second.kinds } else { 0 };
+        Some(Presence { kinds, ..first })
+    }
+}
+
 impl Condition {
     /// With no lead.
     pub fn new(left: Expr, relation: Relation, right: Expr, reason: Reason) -> Condition {
-        let mut slots = [left.slots(), right.slots()].concat();
-        slots.sort_unstable();
-        slots.dedup();
-        Condition { left, relation, right, slots, lead: None, reason }
+        let slots = Expr::slots_of(&[&left, &right]);
+        Condition { left, relation, right, slots, lead: None, is_partial: false, reason }
     }
 }
 
 impl Var {
-    /// 0 for one value, 1 for a sequence, 2 for a list in each row.
+    /// A single integer.
+    pub fn new(name: impl Into<String>, role: Role) -> Var {
+        Var {
+            name: name.into(),
+            span: 0..0,
+            kind: Arc::new(Integer),
+            role,
+            lengths: Vec::new(),
+            presence: None,
+            block: 0,
+            distinct: None,
+            order: None,
+            is_length: false,
+        }
+    }
+
+    /// 0 for one number, 1 for a list or a string, 2 for one of those in each row, and so on.
     pub fn rank(&self) -> usize {
-        usize::from(self.repeat.is_some())
-            + usize::from(matches!(self.kind, Kind::List { .. } | Kind::Graph(_)))
+        self.lengths.len()
     }
 
-    /// Whether its slot stands for anything: its values, its length or its weights.
-    pub fn has_numbers(&self) -> bool {
-        match &self.kind {
-            Kind::Int | Kind::List { .. } => true,
-            Kind::Text { length, .. } => length.is_none(),
-            Kind::Grid { .. } => false,
-            Kind::Graph(graph) => graph.weight.is_some(),
-        }
-    }
-
-    pub fn is_scalar(&self) -> bool {
-        self.rank() == 0 && self.has_numbers()
-    }
-
-    pub fn is_permutation(&self) -> bool {
-        matches!(self.kind, Kind::List { permutation: true, .. })
-    }
-
+    /// In the order that shrinking prefers.
     pub fn letters(&self) -> Option<&[u8]> {
-        match &self.kind {
-            Kind::Text { letters, .. } | Kind::Grid { letters, .. } => Some(letters),
-            _ => None,
-        }
+        self.kind.letters()
     }
 
     /// How many rows or elements it has, at the outermost level.
     pub fn count(&self) -> Option<&Expr> {
-        self.repeat.as_ref().or(match &self.kind {
-            Kind::List { length, .. } => Some(length),
-            Kind::Graph(graph) => Some(&graph.edges),
-            Kind::Grid { height, .. } => Some(height),
-            Kind::Int | Kind::Text { .. } => None,
-        })
+        self.lengths.first()
     }
 
-    /// The length of one of its lists, strings or grid rows.
-    pub fn width(&self) -> Option<&Expr> {
-        match &self.kind {
-            Kind::List { length, .. } | Kind::Grid { width: length, .. } => Some(length),
-            Kind::Text { length, .. } => length.as_ref(),
-            Kind::Int | Kind::Graph(_) => None,
+    /// What stands at a place of this depth before anything is put there.
+    pub fn empty(&self, depth: usize) -> Value {
+        match self.rank() - depth {
+            0 => Value::Int(0),
+            1 if self.letters().is_some() => Value::Text(String::new()),
+            1 => Value::List(Vec::new()),
+            _ => Value::Nested(Vec::new()),
         }
     }
 
-    /// Every expression that sets its shape.
-    pub fn lengths(&self) -> impl Iterator<Item = &Expr> {
-        let vertices = match &self.kind {
-            Kind::Graph(graph) => Some(&graph.vertices),
-            _ => None,
-        };
-        [self.count(), self.width(), vertices].into_iter().flatten()
+    pub fn is_element(&self) -> bool {
+        matches!(self.role, Role::Element { .. })
     }
 
-    /// A value of the right kind with nothing in it.
-    pub fn empty(&self) -> Value {
-        match (&self.kind, self.repeat.is_some()) {
-            (Kind::Int, false) => Value::Int(0),
-            (Kind::Int, true) | (Kind::List { .. }, false) => Value::List(Vec::new()),
-            (Kind::List { .. }, true) => Value::Lists(Vec::new()),
-            (Kind::Text { .. }, false) => Value::Text(String::new()),
-            (Kind::Text { .. } | Kind::Grid { .. }, _) => Value::Texts(Vec::new()),
-            (Kind::Graph(_), _) => Value::Edges(Vec::new()),
-        }
+    /// Whether it differs from place to place.
+    pub fn is_indexed(&self) -> bool {
+        self.rank() > 0 || matches!(self.role, Role::Index(_))
     }
 
-    /// What constraints call its slot.
-    pub fn number_name(&self) -> String {
-        match &self.kind {
-            Kind::Graph(Graph { weight: Some(name), .. }) => name.clone(),
-            Kind::Text { .. } => format!("|{}|", self.name),
-            _ => self.name.clone(),
+    pub fn summed(&self) -> Option<&Summed> {
+        match &self.role {
+            Role::Sum(summed) | Role::Tally(summed) => Some(summed),
+            Role::Column | Role::Tests | Role::Index(_) | Role::Element { .. } => None,
         }
     }
 }
 
 impl Format {
+    pub(super) fn columns(&self) -> Range<usize> {
+        0..self.stored
+    }
+
     pub(super) fn tests_slot(&self) -> usize {
-        self.vars.len()
+        self.stored
     }
 
     pub(super) fn index_slot(&self) -> usize {
-        self.vars.len() + 1
+        self.stored + 1
     }
 
-    pub(super) fn sum_slot(&self, sum: usize) -> usize {
-        self.vars.len() + 2 + sum
+    /// The tallies, each after those that its term names.
+    pub(super) fn tallies(&self) -> impl Iterator<Item = (usize, &Summed)> {
+        self.vars.iter().enumerate().skip(self.stored).filter_map(|(slot, var)| {
+            if let Role::Tally(summed) = &var.role { Some((slot, summed)) } else { None }
+        })
     }
 
-    /// The slot of the plain sum of a variable, if a constraint names it.
+    /// The column that an element is of; any other slot is its own.
+    pub(super) fn base_of(&self, slot: usize) -> usize {
+        if let Role::Element { of, .. } = self.vars[slot].role { of } else { slot }
+    }
+
+    /// The slot of the plain sum of a column over the file, if a constraint names it.
     pub(super) fn own_sum(&self, var: usize) -> Option<usize> {
-        self.sums.iter().position(|sum| sum.term == Expr::Slot(var)).map(|sum| self.sum_slot(sum))
+        let is_own =
+            |sum: &usize| self.vars[*sum].summed().is_some_and(|it| it.term == Expr::Slot(var));
+        self.sums.iter().copied().find(is_own)
     }
 
     /// Whether the slot belongs to the whole file: the number of tests, or a sum.
     pub(super) fn is_file_slot(&self, slot: usize) -> bool {
-        slot >= self.vars.len() && slot != self.index_slot()
+        matches!(self.vars[slot].role, Role::Tests | Role::Sum(_))
     }
 
-    /// Of the variables among `slots`, the last of the highest rank, unless all are single values.
+    /// Of these slots, the last of the highest rank, unless all are single values.
     pub(super) fn lead_of(&self, slots: &[usize]) -> Option<usize> {
-        let rank = |slot: &usize| self.vars.get(*slot).map_or(0, Var::rank);
-        slots.iter().copied().filter(|slot| rank(slot) > 0).max_by_key(|slot| (rank(slot), *slot))
+        let key = |slot: &usize| (self.vars[*slot].rank(), !self.vars[*slot].is_element(), *slot);
+        slots.iter().copied().filter(|slot| self.vars[*slot].rank() > 0).max_by_key(key)
     }
 
     pub(super) fn require(&mut self, left: Expr, relation: Relation, right: Expr, reason: Reason) {
         let mut condition = Condition::new(left, relation, right, reason);
+        let mut vars = condition.slots.iter().map(|slot| &self.vars[*slot]);
+        condition.is_partial = vars.any(|var| var.presence.is_some() || var.is_element());
         condition.lead = self.lead_of(&condition.slots);
         self.conditions.push(condition);
     }
 
-    /// The index of the line that the variable stands on.
-    pub(super) fn line_of(&self, var: usize) -> usize {
-        self.lines.partition_point(|line| line.vars.end <= var)
+    /// Requires `least <= most`, as part of what a kind of value means.
+    pub(super) fn structure(&mut self, least: Expr, most: Expr, why: &str) {
+        self.require(least, Relation::AtMost, most, Reason::Structure(why.to_owned()));
     }
 
-    /// The simplest number that the variable allows: the one nearest to zero.
+    pub(super) fn imply(&mut self, least: Expr, most: Expr) {
+        self.require(least, Relation::AtMost, most, Reason::Implied);
+    }
+
+    /// The conditions that the user wrote about a column or its elements.
+    pub(super) fn constraints_on(&self, var: usize) -> impl Iterator<Item = &Condition> {
+        self.conditions.iter().filter(move |condition| {
+            matches!(condition.reason, Reason::Constraint(_))
+                && condition.slots.iter().any(|slot| self.base_of(*slot) == var)
+        })
+    }
+
+    /// The simplest number that the variable allows: its first letter, or the one nearest to zero.
     pub(super) fn origin(&self, var: usize) -> i64 {
-        self.domains[var].meet(Span::I64).nearest(0) as i64
+        match self.vars[var].letters() {
+            Some(letters) => letters[0].into(),
+            None => self.domains[var].meet(Span::I64).nearest(0) as i64,
+        }
     }
 
-    /// The names of one test's values, in order.
+    /// One test's values as the rules see them, in order.
+    pub fn fields(&self) -> &[Field] {
+        &self.fields
+    }
+
     pub fn names(&self) -> Vec<String> {
-        self.vars.iter().map(|var| var.name.clone()).collect()
+        self.fields.iter().map(|field| field.name.clone()).collect()
     }
 
     /// The name after `tests`, if the format has many tests a file.
     pub fn tests_name(&self) -> Option<&str> {
-        self.tests.as_ref().map(|(name, _)| name.as_str())
+        self.has_tests.then(|| self.vars[self.tests_slot()].name.as_str())
     }
 
     /// The most tests that one file may hold.
@@ -266,72 +357,16 @@ impl Format {
         usize::try_from(self.domains[self.tests_slot()].hi).unwrap_or(usize::MAX)
     }
 
-    /// Whether the value with this index in a [`Case`] decides how much input there is.
-    pub fn is_length(&self, var: usize) -> bool {
-        self.vars[var].is_length
-    }
-
     pub fn has_only_integers(&self) -> bool {
-        (0..self.vars.len()).all(|var| self.is_integer(var))
+        self.columns().all(|var| self.is_scalar(var))
     }
 
-    /// Whether the value with this index in a [`Case`] is one integer.
-    pub fn is_integer(&self, var: usize) -> bool {
-        matches!(self.vars[var].kind, Kind::Int) && self.vars[var].repeat.is_none()
-    }
-}
-
-impl Value {
-    /// What the variable's slot holds at this place.
-    pub(super) fn number(&self, row: usize, column: usize) -> i64 {
-        match self {
-            Value::Int(value) => *value,
-            Value::List(values) => values[row],
-            Value::Text(text) => text.len() as i64,
-            Value::Texts(rows) => rows[row].len() as i64,
-            Value::Lists(rows) => rows[row][column],
-            Value::Edges(edges) => edges[row].weight.unwrap_or(0),
-        }
+    /// Whether the column is one number.
+    pub(super) fn is_scalar(&self, var: usize) -> bool {
+        self.vars[var].rank() == 0
     }
 
-    /// How many rows or elements it has, at the outermost level.
-    pub(super) fn count(&self) -> usize {
-        match self {
-            Value::Int(_) | Value::Text(_) => 1,
-            Value::List(values) => values.len(),
-            Value::Texts(rows) => rows.len(),
-            Value::Lists(rows) => rows.len(),
-            Value::Edges(edges) => edges.len(),
-        }
-    }
-
-    /// Each place that [`Value::number`] takes, with the index `i` there.
-    pub(super) fn places(&self) -> impl Iterator<Item = Place> {
-        (0..self.count()).flat_map(move |row| {
-            let width = if let Value::Lists(rows) = self { Some(rows[row].len()) } else { None };
-            (0..width.unwrap_or(1)).map(move |column| match width {
-                Some(_) => Place::within(row, column),
-                None => Place::at(row),
-            })
-        })
-    }
-}
-
-/// Which number of a variable is meant.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Place {
-    pub row: usize,
-    pub column: usize,
-    /// `i`, from 1.
-    pub index: usize,
-}
-
-impl Place {
-    pub fn at(row: usize) -> Place {
-        Place { row, column: 0, index: row + 1 }
-    }
-
-    pub fn within(row: usize, column: usize) -> Place {
-        Place { row, column, index: column + 1 }
+    pub(super) fn scalars(&self) -> Vec<usize> {
+        self.columns().filter(|var| self.is_scalar(*var)).collect()
     }
 }

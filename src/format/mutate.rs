@@ -2,15 +2,17 @@
 
 use super::case::{Case, Value};
 use super::choices::Choices;
-use super::generate::biased;
-use super::model::{Format, Kind};
+use super::generate::{Aim, Scale, biased};
+use super::kind::Editing;
+use super::model::Format;
+use super::place::Place;
 use super::spot::Spot;
 
 /// Each edit changes one variable, and returns it; the others give way to that one afterwards.
 type Edit = fn(&Format, &mut Case, &mut dyn Choices) -> Option<usize>;
 
 /// Some stand twice, to be twice as likely.
-const EDITS: [Edit; 16] = [
+const EDITS: [Edit; 18] = [
     Format::nudge,
     Format::nudge,
     Format::redraw,
@@ -26,7 +28,9 @@ const EDITS: [Edit; 16] = [
     Format::lengthen,
     Format::lengthen,
     Format::insert_letters,
-    Format::rewire,
+    Format::move_row,
+    Format::edit_by_kind,
+    Format::edit_by_kind,
 ];
 /// Not every edit suits every format, so this many are tried for each that is wanted.
 const TRIES: usize = 8;
@@ -43,12 +47,36 @@ impl Format {
         (case != *parent).then_some(case)
     }
 
-    /// The spots of one variable, so that a lone number is chosen as often as a whole list.
-    fn some_spots(&self, case: &Case, choices: &mut dyn Choices) -> Option<Vec<Spot>> {
-        Some(self.spots(case, choices.below(self.vars.len()))).filter(|spots| !spots.is_empty())
+    /// The parent with more rows at the end of one of its lists, drawn as a fresh test's are.
+    pub fn grow(&self, parent: &Case, choices: &mut dyn Choices) -> Option<Case> {
+        let mut lengths = self.scalars();
+        lengths.retain(|var| {
+            self.vars[*var].is_length
+                && i128::from(parent.values[*var].int()) < self.domains[*var].hi
+        });
+        let length = *lengths.get(choices.below(lengths.len()))?;
+        let (mut longer, old) = (parent.clone(), parent.values[length].int());
+        // One row at a time is the likeliest to stay valid, and many at once get far soonest.
+        let more = if choices.one_in(2) { 0 } else { choices.spread(old.max(1) as u64) };
+        longer.values[length] = Value::Int(old.saturating_add(1 + more as i64));
+        let scale = if choices.one_in(4) { Scale::Medium } else { Scale::Tiny };
+        let aim = Aim::random(self, scale, choices).with_room(4 * parent.bulk());
+        let mut child = self.generate_like(&longer, length, &aim, choices)?;
+        for var in self.columns().filter(|var| !self.is_scalar(*var)) {
+            let (own, fresh) = (&parent.values[var], &child.values[var]);
+            let mut value = own.clone();
+            value.append(&fresh.select(own.count()..fresh.count()));
+            child.values[var] = value;
+        }
+        self.repair(child, length).filter(|child| child != parent)
     }
 
-    fn number_at(&self, case: &Case, spot: Spot) -> i128 {
+    /// The spots of one variable, so that a lone number is chosen as often as a whole list.
+    fn some_spots(&self, case: &Case, choices: &mut dyn Choices) -> Option<Vec<Spot>> {
+        Some(self.spots(case, choices.below(self.stored))).filter(|spots| !spots.is_empty())
+    }
+
+    fn number_in(&self, case: &Case, spot: Spot) -> i128 {
         self.offset(case, spot) + self.base(spot)
     }
 
@@ -57,14 +85,11 @@ impl Format {
         Some(spot.var)
     }
 
-    fn is_numeric(&self, spot: &Spot) -> bool {
-        self.vars[spot.var].letters().is_none()
-    }
-
     /// Any letter, or a number that is often a bound or an edge of a machine word.
     fn fresh_number(&self, var: usize, choices: &mut dyn Choices) -> i128 {
         match self.vars[var].letters() {
             Some(letters) => choices.below(letters.len()) as i128,
+            None if !self.is_numeric(var) => choices.within(self.domains[var]),
             None => biased(self.domains[var], self.origin(var).into(), &[], choices),
         }
     }
@@ -73,7 +98,7 @@ impl Format {
         let spots = self.some_spots(case, choices)?;
         let spot = choices.pick(&spots);
         let step = (1 + i128::from(choices.spread(7))) * choices.pick(&[1, -1]);
-        self.set_number(case, spot, self.number_at(case, spot) + step)
+        self.set_number(case, spot, self.number_in(case, spot) + step)
     }
 
     fn redraw(&self, case: &mut Case, choices: &mut dyn Choices) -> Option<usize> {
@@ -84,15 +109,15 @@ impl Format {
 
     fn copy_neighbour(&self, case: &mut Case, choices: &mut dyn Choices) -> Option<usize> {
         let spots = self.some_spots(case, choices).filter(|spots| spots.len() > 1)?;
-        let number = self.number_at(case, choices.pick(&spots));
+        let number = self.number_in(case, choices.pick(&spots));
         self.set_number(case, choices.pick(&spots), number)
     }
 
     /// Answers change where a value meets another, or a sum, difference or product of others.
     fn combine_others(&self, case: &mut Case, choices: &mut dyn Choices) -> Option<usize> {
-        let mut numbers = || self.some_spots(case, choices).filter(|it| self.is_numeric(&it[0]));
+        let mut numbers = || self.some_spots(case, choices).filter(|it| self.is_numeric(it[0].var));
         let (targets, firsts, seconds) = (numbers()?, numbers()?, numbers()?);
-        let [x, y] = [&firsts, &seconds].map(|spots| self.number_at(case, choices.pick(spots)));
+        let [x, y] = [&firsts, &seconds].map(|spots| self.number_in(case, choices.pick(spots)));
         let number = match choices.below(6) {
             0 | 1 => x,
             2 => x + y,
@@ -100,7 +125,7 @@ impl Format {
             4 => x * y,
             _ => {
                 let count = 1 + choices.below(firsts.len());
-                firsts[..count].iter().map(|spot| self.number_at(case, *spot)).sum()
+                firsts[..count].iter().map(|spot| self.number_in(case, *spot)).sum()
             }
         };
         self.set_number(case, choices.pick(&targets), number + choices.pick(&[0, 0, 1, -1]))
@@ -109,7 +134,7 @@ impl Format {
     fn swap(&self, case: &mut Case, choices: &mut dyn Choices) -> Option<usize> {
         let spots = self.some_spots(case, choices).filter(|spots| spots.len() > 1)?;
         let (first, second) = (choices.pick(&spots), choices.pick(&spots));
-        let (x, y) = (self.number_at(case, first), self.number_at(case, second));
+        let (x, y) = (self.number_in(case, first), self.number_in(case, second));
         self.set_number(case, first, y);
         self.set_number(case, second, x)
     }
@@ -118,10 +143,11 @@ impl Format {
     fn replace_all(&self, case: &mut Case, choices: &mut dyn Choices) -> Option<usize> {
         let spots = self.some_spots(case, choices)?;
         let chosen = choices.pick(&spots);
-        let (old, new) = (self.number_at(case, chosen), self.fresh_number(chosen.var, choices));
+        let (old, new) = (self.number_in(case, chosen), self.fresh_number(chosen.var, choices));
         for spot in self.all_spots(case) {
-            let is_alike = self.vars[spot.var].letters() == self.vars[chosen.var].letters();
-            if is_alike && self.number_at(case, spot) == old {
+            let [own, other] = [spot, chosen].map(|spot| &self.vars[spot.var].kind);
+            let is_alike = own.letters() == other.letters() && own.words() == other.words();
+            if is_alike && self.number_in(case, spot) == old {
                 self.set_number(case, spot, new);
             }
         }
@@ -130,7 +156,7 @@ impl Format {
 
     fn reorder(&self, case: &mut Case, choices: &mut dyn Choices) -> Option<usize> {
         let spots = self.some_spots(case, choices).filter(|spots| spots.len() > 2)?;
-        let mut numbers: Vec<i128> = spots.iter().map(|it| self.number_at(case, *it)).collect();
+        let mut numbers: Vec<i128> = spots.iter().map(|it| self.number_in(case, *it)).collect();
         match choices.below(5) {
             0 => numbers.sort_unstable(),
             1 => numbers.sort_unstable_by_key(|number| -number),
@@ -146,14 +172,14 @@ impl Format {
 
     /// Shifts or scales a whole variable, or all of them, which keeps how the values relate.
     fn move_all(&self, case: &mut Case, choices: &mut dyn Choices) -> Option<usize> {
-        let own = self.some_spots(case, choices).filter(|spots| self.is_numeric(&spots[0]))?;
-        let (var, old) = (own[0].var, self.number_at(case, choices.pick(&own)));
+        let own = self.some_spots(case, choices).filter(|spots| self.is_numeric(spots[0].var))?;
+        let (var, old) = (own[0].var, self.number_in(case, choices.pick(&own)));
         let new = self.fresh_number(var, choices);
         let factor = if choices.one_in(2) { new.checked_div(old) } else { None };
         let mut spots = if choices.one_in(2) { own } else { self.all_spots(case) };
-        spots.retain(|spot| self.is_numeric(spot));
+        spots.retain(|spot| self.is_numeric(spot.var));
         for spot in spots {
-            let number = self.number_at(case, spot);
+            let number = self.number_in(case, spot);
             self.set_number(
                 case,
                 spot,
@@ -175,7 +201,7 @@ impl Format {
     /// Adds a copy of a part of the test, at its start or its end.
     fn lengthen(&self, case: &mut Case, choices: &mut dyn Choices) -> Option<usize> {
         let mut axes = self.axes(case, 1);
-        axes.retain(|axis| self.is_integer(axis.var) && axis.extent(case) > 0);
+        axes.retain(|axis| self.is_scalar(axis.var) && axis.extent(case) > 0);
         let axis = *axes.get(choices.below(axes.len()))?;
         let (extent, mut part) = (axis.extent(case), case.clone());
         let start = choices.below(extent);
@@ -193,30 +219,46 @@ impl Format {
 
     /// Puts a piece of one string into a string, which a fixed length then cuts short.
     fn insert_letters(&self, case: &mut Case, choices: &mut dyn Choices) -> Option<usize> {
-        let (from, to) = (choices.below(self.vars.len()), choices.below(self.vars.len()));
+        let (from, to) = (choices.below(self.stored), choices.below(self.stored));
         self.vars[to].letters().filter(|letters| self.vars[from].letters() == Some(letters))?;
-        let sources = case.values[from].rows();
+        let sources = case.values[from].texts();
         let source = sources.get(choices.below(sources.len())).filter(|row| !row.is_empty())?;
         let start = choices.below(source.len());
         let piece = source[start..=start + choices.below(source.len() - start)].to_owned();
-        let rows = case.values[to].rows_mut();
-        let row = rows.get_mut(choices.below(rows.len()))?;
-        row.insert_str(choices.below(row.len() + 1), &piece);
-        Some(to)
+        let group = self.some_group(case, to, choices)?;
+        let mut text = case.values[to].letters_at(group).to_vec();
+        let at = choices.below(text.len() + 1);
+        text.splice(at..at, piece.bytes());
+        if let Some(length) = self.vars[to].kind.own_length() {
+            case.values[length].set(group, text.len() as i64);
+        }
+        case.values[to].replace(group, Value::of_letters(text));
+        Some(self.vars[to].kind.own_length().unwrap_or(to))
     }
 
-    fn rewire(&self, case: &mut Case, choices: &mut dyn Choices) -> Option<usize> {
-        let var = choices.below(self.vars.len());
-        let Kind::Graph(graph) = &self.vars[var].kind else { return None };
-        let vertices = self.length(&graph.vertices, &case.values, 0)?;
-        let Value::Edges(edges) = &mut case.values[var] else { return None };
-        let (first, second) = (choices.below(edges.len()), choices.below(edges.len()));
-        let edge = edges.get_mut(first)?;
-        match choices.below(4) {
-            0 => std::mem::swap(&mut edge.from, &mut edge.to),
-            1 => edges.swap(first, second),
-            _ => edge.to = 1 + choices.below(vertices) as i64,
-        }
+    /// One of a column's innermost lists or strings.
+    fn some_group(&self, case: &Case, var: usize, choices: &mut dyn Choices) -> Option<Place> {
+        let leaves = case.values[var].leaves();
+        leaves.get(choices.below(leaves.len())).map(|(group, _)| *group)
+    }
+
+    /// Moves a whole row of a `repeat` to another place, with all that is in it.
+    fn move_row(&self, case: &mut Case, choices: &mut dyn Choices) -> Option<usize> {
+        let var = choices.below(self.stored);
+        let (rows, count) = (self.vars[var].count()?, case.values[var].count());
+        let has_several =
+            self.columns().filter(|other| self.vars[*other].count() == Some(rows)).count() > 1;
+        (count > 1 && (has_several || self.vars[var].rank() > 1)).then_some(())?;
+        let mut order: Vec<usize> = (0..count).collect();
+        let row = order.remove(choices.below(count));
+        order.insert(choices.below(count), row);
+        self.reorder_rows(case, std::slice::from_ref(rows), Place::ROOT, order.into_iter());
         Some(var)
+    }
+
+    fn edit_by_kind(&self, case: &mut Case, choices: &mut dyn Choices) -> Option<usize> {
+        let var = choices.below(self.stored);
+        let group = self.some_group(case, var, choices)?;
+        self.vars[var].kind.edit(Editing { format: self, case, var, group }, choices).map(|()| var)
     }
 }

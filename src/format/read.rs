@@ -1,10 +1,11 @@
 //! Judge input, however it was saved, to checked values.
 
-use super::case::{Case, Edge, Value};
+use super::case::{Case, Value};
 use super::deadline::{in_time, was_late, without_deadline};
 use super::expr::Expr;
-use super::model::{Format, Kind, Place};
-use crate::text::{NotText, clip, decode, escape_line, units};
+use super::model::{Format, Node};
+use super::place::Place;
+use crate::text::{NotText, clip, decode, escape_line};
 
 /// Rows that hold nothing take no input, so the end of the file would never stop them.
 const MAX_EMPTY_ROWS: usize = 1 << 20;
@@ -24,26 +25,39 @@ impl From<NotText> for InputError {
     }
 }
 
-type Read<T> = Result<T, InputError>;
+pub(super) type Read<T> = Result<T, InputError>;
 
 /// White space of any kind, and the invisible marks that editors and web pages leave behind.
 fn is_gap(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{200B}' | '\u{1A}')
 }
 
-struct Reader<'a> {
-    format: &'a Format,
+const LINE_BREAKS: [char; 2] = ['\n', '\r'];
+
+pub(super) struct Reader<'a> {
+    pub format: &'a Format,
     text: &'a str,
     at: usize,
     /// Where the last token starts.
-    token_at: usize,
+    pub token_at: usize,
+    /// Whether the layout has had no token yet on its current line.
+    starts_line: bool,
+    /// The columns of the test at hand.
+    values: Vec<Value>,
     empty_rows: usize,
-    /// A place to find, and where it was found.
+    /// A column and a place to find, and where that was found.
     wanted: Option<(usize, Place)>,
     found_at: usize,
 }
 
 impl Format {
+    /// One number, real or word of a column, written as in an input.
+    pub(super) fn read_token(&self, var: usize, text: &str) -> Option<i64> {
+        let mut reader = Reader::new(self, text);
+        let value = self.vars[var].kind.read(&mut reader, var, Place::ROOT).ok()?;
+        reader.token().is_none().then(|| value.number(Place::ROOT))
+    }
+
     /// Reads and checks an input. Memory follows the input's size, never what its header promises.
     pub fn read(&self, bytes: &[u8]) -> Result<Vec<Case>, InputError> {
         without_deadline(|| self.read_until_late(bytes))
@@ -56,15 +70,7 @@ impl Format {
 
     fn read_until_late(&self, bytes: &[u8]) -> Result<Vec<Case>, InputError> {
         let text = decode(bytes)?;
-        let mut reader = Reader {
-            format: self,
-            text: &text,
-            at: 0,
-            token_at: 0,
-            empty_rows: 0,
-            wanted: None,
-            found_at: 0,
-        };
+        let mut reader = Reader::new(self, &text);
         let tests = match self.tests_name() {
             Some(name) => reader.integer(&|| format!("the number of tests, {name}"))?,
             None => 1,
@@ -98,6 +104,21 @@ impl Format {
 }
 
 impl<'a> Reader<'a> {
+    fn new(format: &'a Format, text: &'a str) -> Self {
+        let (values, wanted) = (Vec::new(), None);
+        Reader {
+            format,
+            text,
+            at: 0,
+            token_at: 0,
+            starts_line: true,
+            values,
+            empty_rows: 0,
+            wanted,
+            found_at: 0,
+        }
+    }
+
     fn error_at(&self, at: usize, message: String) -> InputError {
         let before = &self.text[..at];
         let line = 1 + before.matches('\n').count() + before.matches('\r').count()
@@ -106,17 +127,22 @@ impl<'a> Reader<'a> {
         InputError { line, column, message: escape_line(message) }
     }
 
-    fn unexpected(&self, expected: &str, token: Option<&str>) -> InputError {
+    /// At the last token.
+    pub fn error(&self, message: String) -> InputError {
+        self.error_at(self.token_at, message)
+    }
+
+    pub fn unexpected(&self, expected: &str, token: Option<&str>) -> InputError {
         let found = match token {
             Some(token) if token.contains('\0') => "binary data".to_owned(),
             Some(token) => format!("`{}`", clip(token, 24)),
             None if self.text.chars().all(is_gap) => "an empty input".to_owned(),
             None => "the end of the input".to_owned(),
         };
-        self.error_at(self.token_at, format!("expected {expected}, found {found}"))
+        self.error(format!("expected {expected}, found {found}"))
     }
 
-    fn token(&mut self) -> Option<&'a str> {
+    pub fn token(&mut self) -> Option<&'a str> {
         let rest = self.text[self.at..].trim_start_matches(is_gap);
         if rest.is_empty() || in_time().is_none() {
             self.token_at = self.at;
@@ -127,6 +153,35 @@ impl<'a> Reader<'a> {
         let length = plain + rest[plain..].find(is_gap).unwrap_or(rest.len() - plain);
         self.at = self.token_at + length;
         Some(&rest[..length])
+    }
+
+    pub fn token_on_this_line(&mut self) -> Option<&'a str> {
+        let end = self.at;
+        self.token().filter(|_| !self.text[end..self.token_at].contains(LINE_BREAKS))
+    }
+
+    /// What is left of this line after one space, or where the layout starts a line, the next that
+    /// has anything. Unless it `takes_spaces`, those at its ends are dropped.
+    pub fn rest_of_line(&mut self, takes_spaces: bool) -> Option<&'a str> {
+        let is_padding = |c: char| is_gap(c) && !(takes_spaces && c == ' ');
+        let mut is_begun = self.at > 0;
+        loop {
+            let rest = &self.text[self.at..];
+            let line = &rest[..rest.find(LINE_BREAKS).unwrap_or(rest.len())];
+            let own = if is_begun { line.strip_prefix(is_gap).unwrap_or(line) } else { line };
+            let own = own.trim_start_matches(is_padding);
+            self.token_at = self.at + line.len() - own.len();
+            self.at += line.len();
+            let own = own.trim_end_matches(is_padding);
+            let is_spent = is_begun && self.starts_line && own.chars().all(is_gap);
+            if !own.is_empty() && !is_spent {
+                return Some(own);
+            }
+            (self.starts_line && self.at < self.text.len()).then_some(())?;
+            in_time()?;
+            self.at += 1;
+            is_begun = false;
+        }
     }
 
     fn integer(&mut self, what: &dyn Fn() -> String) -> Read<i64> {
@@ -140,165 +195,104 @@ impl<'a> Reader<'a> {
                     what(),
                     digits.len()
                 );
-                return self.error_at(self.token_at, message);
+                return self.error(message);
             }
             self.unexpected(&format!("an integer ({})", what()), token)
         })
     }
 
-    fn mark(&mut self, var: usize, place: Place) {
-        if self.wanted == Some((var, place)) {
-            self.found_at = self.token_at;
-        }
+    /// What an error calls the column's token at this place.
+    pub fn describe(&self, var: usize, place: Place) -> String {
+        self.format.vars[var].kind.describe(&self.format.vars[var], place)
     }
 
-    fn number(&mut self, var: usize, place: Place) -> Read<i64> {
+    pub fn integer_of(&mut self, var: usize, place: Place) -> Read<i64> {
         let of = &self.format.vars[var];
-        let number = self.integer(&|| match of.rank() {
-            0 => of.name.clone(),
-            1 => format!("value {} of {}", place.index, of.number_name()),
-            _ => format!("value {} of {} in row {}", place.index, of.name, place.row + 1),
-        })?;
-        self.mark(var, place);
-        Ok(number)
+        self.integer(&|| of.kind.describe(of, place))
     }
 
-    fn length(&self, expr: &Expr, values: &[Value], row: usize) -> Read<usize> {
-        let length = self.format.length(expr, values, row);
+    pub fn length(&self, expr: &Expr, place: Place) -> Read<usize> {
+        let length = self.format.length(expr, &self.values, place);
         length.ok_or_else(|| {
-            self.error_at(
-                self.token_at,
-                "expected a length, found a negative or endless one".to_owned(),
-            )
+            self.error("expected a length, found a negative or endless one".to_owned())
         })
     }
 
-    /// One token of `length` letters, or that many tokens of one letter on one line.
-    fn letters(&mut self, var: usize, row: usize, length: Option<usize>) -> Read<String> {
-        if length == Some(0) {
-            return Ok(String::new());
+    fn put(&mut self, var: usize, place: Place, value: Value) -> Read<()> {
+        if let Some((_, wanted)) =
+            self.wanted.take_if(|(own, wanted)| *own == var && wanted.overlaps(place))
+        {
+            let letter = if wanted.depth() > place.depth() { wanted.last() } else { 0 };
+            self.found_at = self.text.floor_char_boundary(self.token_at + letter);
         }
-        let of = &self.format.vars[var];
-        let allowed = of.letters().unwrap_or_default();
-        let noun = if matches!(of.kind, Kind::Grid { .. }) { "cell" } else { "letter" };
-        let what = || {
-            let name = if of.count().is_some() {
-                format!("row {} of {}", row + 1, of.name)
-            } else {
-                of.name.clone()
-            };
-            length.map_or(name.clone(), |length| {
-                format!("{} in {name}", units::counted(length as u64, noun))
-            })
-        };
-        let Some(first) = self.token() else { return Err(self.unexpected(&what(), None)) };
-        self.mark(var, Place::at(row));
-        let start = self.token_at;
-        let mut known = [false; 256];
-        allowed.iter().for_each(|letter| known[*letter as usize] = true);
-        let (mut text, mut token) = (String::new(), first);
-        loop {
-            if let Some(offset) = token.bytes().position(|byte| !known[byte as usize]) {
-                self.token_at += offset;
-                let stray = &token[offset..token.ceil_char_boundary(offset + 1)];
-                let expected = format!("a {noun} from \"{}\"", String::from_utf8_lossy(allowed));
-                return Err(self.unexpected(&expected, Some(stray)));
+        self.values[var].put(place, value);
+        if self.format.is_scalar(var) { self.check_scalar(var) } else { Ok(()) }
+    }
+
+    /// Holds a single value to its bounds at once, since it may be a length.
+    fn check_scalar(&self, var: usize) -> Read<()> {
+        let format = self.format;
+        let mut due = format.conditions.iter().filter(|condition| {
+            condition.lead.is_none()
+                && condition.slots.last() == Some(&var)
+                && format.is_per_test(condition)
+        });
+        match due.find(|condition| !format.holds(condition, &self.values, Place::ROOT)) {
+            Some(condition) => {
+                Err(self.error(format.violation(condition, &self.values, Place::ROOT).message))
             }
-            text.push_str(token);
-            if token.len() > 1 || length.is_none_or(|length| text.len() >= length) {
-                break;
-            }
-            let end = self.at;
-            match self.token() {
-                Some(next) if !self.text[end..self.token_at].contains(['\n', '\r']) => token = next,
-                _ => break,
-            }
-        }
-        match length {
-            Some(length) if length != text.len() => {
-                Err(self.error_at(start, format!("expected {}, found {}", what(), text.len())))
-            }
-            Some(_) if first.len() == 1 && token.len() > 1 => {
-                Err(self.error_at(start, format!("expected {}, all together or all apart", what())))
-            }
-            _ => Ok(text),
+            None => Ok(()),
         }
     }
 
-    /// Reads one more row of a variable, or all of one that has no rows.
-    fn extend(&mut self, var: usize, values: &mut [Value], row: usize) -> Read<()> {
-        let of = &self.format.vars[var];
-        let width = of.width().map(|width| self.length(width, values, row)).transpose()?;
-        match &mut values[var] {
-            Value::Int(number) => *number = self.number(var, Place::at(0))?,
-            Value::List(numbers) if of.repeat.is_some() => {
-                numbers.push(self.number(var, Place::at(row))?)
+    fn nodes(&mut self, nodes: &[Node], place: Place) -> Read<()> {
+        nodes.iter().try_for_each(|node| self.node(node, place))
+    }
+
+    fn node(&mut self, node: &Node, place: Place) -> Read<()> {
+        let vars = &self.format.vars;
+        match node {
+            Node::Token(var) => {
+                let value = vars[*var].kind.read(self, *var, place)?;
+                self.starts_line = false;
+                if let Some(length) = vars[*var].kind.own_length() {
+                    self.put(length, place, Value::Int(value.count() as i64))?;
+                }
+                self.put(*var, place, value)?;
             }
-            Value::List(numbers) => {
-                for row in 0..width.unwrap_or(0) {
-                    numbers.push(self.number(var, Place::at(row))?);
+            Node::LineEnd => self.starts_line = true,
+            Node::Repeat { count, columns, body } => {
+                columns
+                    .iter()
+                    .for_each(|var| self.values[*var].put(place, vars[*var].empty(place.depth())));
+                for row in place.children(self.length(count, place)?) {
+                    let before = self.at;
+                    self.nodes(body, row)?;
+                    self.empty_rows += usize::from(self.at == before);
+                    if self.empty_rows > MAX_EMPTY_ROWS {
+                        return Err(self.error(format!(
+                            "expected at most {MAX_EMPTY_ROWS} empty rows, found more"
+                        )));
+                    }
                 }
             }
-            Value::Lists(rows) => {
-                let columns = (0..width.unwrap_or(0))
-                    .map(|column| self.number(var, Place::within(row, column)));
-                rows.push(columns.collect::<Read<_>>()?);
-            }
-            Value::Text(text) => *text = self.letters(var, 0, width)?,
-            Value::Texts(rows) => rows.push(self.letters(var, row, width)?),
-            Value::Edges(edges) => {
-                let what = || format!("edge {} of {}", row + 1, of.name);
-                let from = self.integer(&what)?;
-                self.mark(var, Place::at(row));
-                let to = self.integer(&what)?;
-                let weight = of.has_numbers().then(|| self.integer(&what)).transpose()?;
-                edges.push(Edge { from, to, weight });
+            Node::Choice { tag, columns, kinds } => {
+                for &var in columns {
+                    if !self.format.is_present(var, &self.values, place) {
+                        self.values[var].put(place, vars[var].empty(place.depth()));
+                    }
+                }
+                self.nodes(&kinds[self.values[*tag].number(place) as usize], place)?;
             }
         }
         Ok(())
     }
 
-    /// Holds a single value to its bounds at once, since it may be a length.
-    fn check_scalar(&self, var: usize, values: &[Value]) -> Read<()> {
-        let due = self.format.conditions.iter().filter(|condition| {
-            condition.lead.is_none()
-                && condition.slots.last() == Some(&var)
-                && self.format.is_per_test(condition)
-        });
-        let mut breaches =
-            due.filter_map(|condition| self.format.breach(condition, values, Place::at(0)));
-        breaches.next().map_or(Ok(()), |message| Err(self.error_at(self.token_at, message)))
-    }
-
     fn test(&mut self) -> Read<Vec<Value>> {
         let format = self.format;
-        let mut values: Vec<Value> = format.vars.iter().map(|var| var.empty()).collect();
-        for line in &format.lines {
-            let first = &format.vars[line.vars.start];
-            let block =
-                line.repeat.is_some() || matches!(first.kind, Kind::Grid { .. } | Kind::Graph(_));
-            let rows = first
-                .count()
-                .filter(|_| block)
-                .map(|count| self.length(count, &values, 0))
-                .transpose()?;
-            for row in 0..rows.unwrap_or(1) {
-                let before = self.at;
-                for var in line.vars.clone() {
-                    self.extend(var, &mut values, row)?;
-                    if rows.is_none() {
-                        self.check_scalar(var, &values)?;
-                    }
-                }
-                self.empty_rows += usize::from(self.at == before);
-                if self.empty_rows > MAX_EMPTY_ROWS {
-                    let message =
-                        format!("expected at most {MAX_EMPTY_ROWS} empty rows, found more");
-                    return Err(self.error_at(self.token_at, message));
-                }
-            }
-        }
-        Ok(values)
+        self.values = format.columns().map(|var| format.vars[var].empty(0)).collect();
+        self.nodes(&format.layout, Place::ROOT)?;
+        Ok(std::mem::take(&mut self.values))
     }
 
     fn checked_test(&mut self) -> Read<Vec<Value>> {
@@ -306,8 +300,9 @@ impl<'a> Reader<'a> {
         let values = self.test()?;
         let Err(violation) = self.format.check_until_late(&values) else { return Ok(values) };
         // Reading it again is cheaper than keeping the position of every value of every input.
-        (self.at, self.found_at, self.wanted) =
-            (start, self.token_at, Some((violation.var, violation.place)));
+        self.found_at = self.token_at;
+        self.at = start;
+        self.wanted = Some((violation.var, violation.place));
         self.test()?;
         Err(self.error_at(self.found_at, violation.message))
     }

@@ -1,64 +1,47 @@
 //! Values to clean judge text.
 
 use super::case::{Case, Value};
-use super::model::Format;
-
-fn push_number(out: &mut String, number: i64) {
-    out.push_str(itoa::Buffer::new().format(number));
-    out.push(' ');
-}
-
-fn end_line(out: &mut String) {
-    if out.ends_with(' ') {
-        out.pop();
-    }
-    out.push('\n');
-}
+use super::model::{Format, Node};
+use super::place::Place;
 
 impl Format {
     /// Single spaces between tokens, and a line feed after every line.
     pub fn render(&self, cases: &[Case]) -> String {
-        let mut out = String::new();
-        if self.tests.is_some() {
-            push_number(&mut out, cases.len() as i64);
-            end_line(&mut out);
-        }
+        let mut out = if self.has_tests { format!("{}\n", cases.len()) } else { String::new() };
         for case in cases {
-            for line in &self.lines {
-                let values = &case.values[line.vars.clone()];
-                let many =
-                    line.repeat.is_some() || matches!(values[0], Value::Texts(_) | Value::Edges(_));
-                for row in 0..if many { values[0].count() } else { 1 } {
-                    values.iter().for_each(|value| push_row(&mut out, value, many.then_some(row)));
-                    end_line(&mut out);
-                }
-            }
+            self.write(&self.layout, &case.values, Place::ROOT, &mut out);
         }
         out
     }
-}
 
-fn push_row(out: &mut String, value: &Value, row: Option<usize>) {
-    let mut push_word = |word: &str| {
-        if !word.is_empty() {
-            out.push_str(word);
-            out.push(' ');
-        }
-    };
-    let at = row.unwrap_or(0);
-    match value {
-        Value::Text(text) => push_word(text),
-        Value::Texts(rows) => push_word(&rows[at]),
-        Value::Int(number) => push_number(out, *number),
-        Value::List(numbers) if row.is_some() => push_number(out, numbers[at]),
-        Value::List(numbers) => numbers.iter().for_each(|number| push_number(out, *number)),
-        Value::Lists(rows) => rows[at].iter().for_each(|number| push_number(out, *number)),
-        Value::Edges(edges) => {
-            let edge = edges[at];
-            [edge.from, edge.to]
-                .into_iter()
-                .chain(edge.weight)
-                .for_each(|number| push_number(out, number));
+    /// Each token is followed by a space, which the end of its line takes back.
+    fn write(&self, nodes: &[Node], values: &[Value], place: Place, out: &mut String) {
+        for node in nodes {
+            match node {
+                Node::Token(var) => {
+                    let (kind, before) = (&self.vars[*var].kind, out.len());
+                    match values[*var].group(place) {
+                        Some(Value::Text(text)) => out.push_str(text),
+                        _ => kind.spell(values[*var].number(place), out),
+                    }
+                    if out.len() > before {
+                        out.push(' ');
+                    }
+                }
+                Node::LineEnd => {
+                    if out.ends_with(' ') {
+                        out.pop();
+                    }
+                    out.push('\n');
+                }
+                Node::Repeat { columns, body, .. } => {
+                    let rows = values[columns[0]].group(place).map_or(0, Value::count);
+                    place.children(rows).for_each(|row| self.write(body, values, row, out));
+                }
+                Node::Choice { tag, kinds, .. } => {
+                    self.write(&kinds[values[*tag].number(place) as usize], values, place, out);
+                }
+            }
         }
     }
 }

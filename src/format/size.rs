@@ -1,8 +1,9 @@
 //! How large a test is.
 
 use super::case::{Case, Value};
-use super::expr::{Expr, Span};
-use super::model::{Format, Kind, Var};
+use super::expr::Span;
+use super::model::Format;
+use super::place::Place;
 
 /// The most that a generated input holds, counting 1 for a letter and 8 for a number.
 pub const MAX_BULK: u64 = 64 << 20;
@@ -31,47 +32,59 @@ pub fn step_up(magnitude: u16) -> u16 {
     magnitude + (1 + magnitude / 8).min(4)
 }
 
+impl Value {
+    fn bulk(&self) -> u64 {
+        match self {
+            Value::Int(_) | Value::List(_) => self.count() as u64 * NUMBER_BULK,
+            Value::Text(text) => text.len() as u64,
+            Value::Nested(rows) => rows.iter().map(Value::bulk).sum(),
+        }
+    }
+}
+
 impl Case {
     /// Roughly the bytes that it takes: 1 for a letter and 8 for a number.
     pub fn bulk(&self) -> u64 {
-        let bulk = |value: &Value| match value {
-            Value::Text(text) => text.len() as u64,
-            Value::Texts(rows) => rows.iter().map(|row| row.len() as u64).sum(),
-            Value::Lists(rows) => rows.iter().map(|row| row.len() as u64 * NUMBER_BULK).sum(),
-            Value::Edges(edges) => edges.len() as u64 * 2 * NUMBER_BULK,
-            Value::Int(_) | Value::List(_) => value.count() as u64 * NUMBER_BULK,
-        };
-        self.values.iter().map(bulk).sum()
+        self.values.iter().map(Value::bulk).sum()
     }
 }
 
 impl Format {
+    /// Visits each number or letter of a column, leaving out the rows whose kind lacks it.
+    pub(super) fn each_number(&self, var: usize, values: &[Value], mut visit: impl FnMut(i64)) {
+        match self.vars[var].presence {
+            None => values[var].each(&mut visit),
+            Some(_) => {
+                self.places(var, values).for_each(|place: Place| visit(values[var].number(place)))
+            }
+        }
+    }
+
+    /// The greatest distance of a column's numbers from its origin, and the bits of all distances.
+    fn spread_of(&self, var: usize, case: &Case) -> (u64, u64) {
+        let (origin, mut greatest, mut bits) = (self.origin(var), 0, 0);
+        self.each_number(var, &case.values, |number| {
+            let distance = number.abs_diff(origin);
+            greatest = greatest.max(distance);
+            bits += u64::from(u64::BITS - distance.leading_zeros());
+        });
+        (greatest, bits)
+    }
+
     pub fn size(&self, case: &Case) -> Size {
-        let size = |(index, value): (usize, &Value)| {
-            let origin = self.origin(index);
-            let distances =
-                value.places().map(|at| value.number(at.row, at.column).abs_diff(origin));
-            if self.is_dimension(index) { distances.max().unwrap_or(0) } else { 0 }
-        };
-        case.values.iter().enumerate().map(size).collect()
+        self.columns()
+            .map(|var| if self.is_dimension(var) { self.spread_of(var, case).0 } else { 0 })
+            .collect()
     }
 
     /// Each variable's size, and for a list its total bits too: a search of its values takes
     /// about their product.
     pub fn magnitudes(&self, case: &Case) -> Magnitudes {
         let mut magnitudes = Vec::with_capacity(2 * case.values.len());
-        for (index, value) in case.values.iter().enumerate() {
-            if !self.is_dimension(index) {
-                continue;
-            }
-            let (origin, mut greatest, mut bits) = (self.origin(index), 0, 0);
-            for at in value.places() {
-                let distance = value.number(at.row, at.column).abs_diff(origin);
-                greatest = greatest.max(distance);
-                bits += u64::from(u64::BITS - distance.leading_zeros());
-            }
+        for var in self.columns().filter(|var| self.is_dimension(*var)) {
+            let (greatest, bits) = self.spread_of(var, case);
             magnitudes.push(magnitude(greatest));
-            if self.vars[index].rank() > 0 {
+            if !self.is_scalar(var) {
                 magnitudes.push(magnitude(bits));
             }
         }
@@ -92,38 +105,35 @@ impl Format {
     }
 
     fn bound_below(&self, cases: &[Case], is_length: bool, least: i64) -> Option<String> {
-        let mut numbers = Vec::new();
-        for (var, value) in cases.iter().flat_map(|case| case.values.iter().enumerate()) {
-            if self.is_dimension(var) && self.vars[var].is_length == is_length {
-                let own = value.places().map(|at| value.number(at.row, at.column));
-                numbers.extend(own.max_by_key(|number| number.unsigned_abs()).zip(Some(var)));
-            }
+        let mut farthest: Option<(i64, usize)> = None;
+        for var in self
+            .columns()
+            .filter(|var| self.is_dimension(*var) && self.vars[*var].is_length == is_length)
+        {
+            let mut consider = |number: i64| {
+                let is_farther =
+                    farthest.is_none_or(|(known, _)| number.unsigned_abs() >= known.unsigned_abs());
+                if is_farther && number != self.origin(var) && number.saturating_abs() >= least {
+                    farthest = Some((number, var));
+                }
+            };
+            cases.iter().for_each(|case| self.each_number(var, &case.values, &mut consider));
         }
-        numbers.retain(|(number, var)| {
-            *number != self.origin(*var) && number.saturating_abs() >= least
-        });
-        let (number, var) = numbers.into_iter().max_by_key(|(number, _)| number.unsigned_abs())?;
-        let name = self.vars[var].number_name();
-        Some(match number {
-            0.. => format!("{name} <= {}", number - 1),
-            _ => format!("{name} >= {}", number + 1),
-        })
+        let (number, var) = farthest?;
+        let (comparison, bound) = if number >= 0 { ("<=", number - 1) } else { (">=", number + 1) };
+        Some(format!("{} {comparison} {}", self.vars[var].name, self.spelt(var, bound.into())))
     }
 
     /// The size that no test exceeds.
     pub fn full_size(&self) -> Size {
-        (0..self.vars.len())
-            .map(
-                |var| {
-                    if self.is_dimension(var) { self.max_distance(var, &self.domains) } else { 0 }
-                },
-            )
-            .collect()
+        let most =
+            |var| if self.is_dimension(var) { self.max_distance(var, &self.domains) } else { 0 };
+        self.columns().map(most).collect()
     }
 
-    /// Whether the variable's numbers can be made smaller or larger by themselves.
+    /// Whether a test is larger for having larger numbers in this column.
     pub(super) fn is_dimension(&self, var: usize) -> bool {
-        self.vars[var].has_numbers() && !self.vars[var].is_permutation()
+        self.vars[var].kind.traits().are_amounts
     }
 
     /// The greatest distance from the variable's origin that the slots allow.
@@ -132,16 +142,9 @@ impl Format {
         (span.hi - origin).max(origin - span.lo).max(0) as u64
     }
 
-    /// The range of how many numbers, letters or edges the variable has.
-    pub(super) fn cells(&self, index: usize, slots: &[Span]) -> [u64; 2] {
-        let var = &self.vars[index];
-        let own = Expr::Slot(index);
-        let width = match var.kind {
-            Kind::List { .. } if var.repeat.is_none() => None,
-            Kind::Text { length: None, .. } => Some(&own),
-            _ => var.width(),
-        };
-        var.count().into_iter().chain(width).fold([1, 1], |[least, most], length| {
+    /// The range of how many numbers or letters the column has, were it in every row.
+    pub(super) fn cells(&self, var: usize, slots: &[Span]) -> [u64; 2] {
+        self.vars[var].lengths.iter().fold([1, 1], |[least, most], length| {
             let span = length.span(slots);
             let times =
                 |total: u64, end: i128| total.saturating_mul(end.clamp(0, u64::MAX.into()) as u64);
@@ -149,19 +152,24 @@ impl Format {
         })
     }
 
-    /// No test within the slots has less bulk, counting rows that are empty.
+    /// What one of a column's numbers or letters adds to the bulk.
+    pub(super) fn bulk_of_cell(&self, var: usize) -> u64 {
+        if self.vars[var].letters().is_some() { 1 } else { NUMBER_BULK }
+    }
+
+    /// The least bulk of a test within the slots, with each column in every row. An empty row
+    /// counts as one cell.
     pub(super) fn least_bulk(&self, slots: &[Span]) -> u64 {
-        let bulk = |(index, var): (usize, &Var)| {
-            let each = match var.kind {
-                Kind::Text { .. } | Kind::Grid { .. } => 1,
-                Kind::Graph(_) => 2 * NUMBER_BULK,
-                Kind::Int | Kind::List { .. } => NUMBER_BULK,
-            };
-            let rows =
-                var.count().map_or(0, |count| count.span(slots).lo.clamp(0, MAX_BULK as i128 + 1));
-            self.cells(index, slots)[0].max(rows as u64).saturating_mul(each)
+        let bulk = |var: usize| {
+            let (mut cells, mut most) = (1_u64, u64::from(self.is_scalar(var)));
+            for length in &self.vars[var].lengths {
+                cells = cells
+                    .saturating_mul(length.span(slots).lo.clamp(0, MAX_BULK as i128 + 1) as u64);
+                most = most.max(cells);
+            }
+            most.saturating_mul(self.bulk_of_cell(var))
         };
-        self.vars.iter().enumerate().map(bulk).fold(0, u64::saturating_add)
+        self.columns().map(bulk).fold(0, u64::saturating_add)
     }
 
     /// Whether the bounds allow tests that are too large to generate.
@@ -171,16 +179,15 @@ impl Format {
 
     /// How many different tests there are, if the values had nothing to do with each other.
     pub fn count_tests_roughly(&self) -> u64 {
-        let count = |(index, var): (usize, &Var)| {
-            let Span { lo, hi } = self.domains[index];
-            let each = match (&var.kind, var.letters()) {
-                (Kind::Graph(_), _) => u64::MAX,
-                (_, Some(letters)) => letters.len() as u64,
-                (_, None) => u64::try_from(hi - lo + 1).unwrap_or(u64::MAX),
+        let count = |var: usize| {
+            let each = match self.vars[var].letters() {
+                _ if self.vars[var].kind.as_graph().is_some() => u64::MAX,
+                Some(letters) => letters.len() as u64,
+                None => u64::try_from(self.domains[var].count()).unwrap_or(u64::MAX),
             };
-            each.saturating_pow(self.cells(index, &self.domains)[1].min(64) as u32)
+            each.saturating_pow(self.cells(var, &self.domains)[1].min(64) as u32)
         };
-        self.vars.iter().enumerate().map(count).fold(1, u64::saturating_mul)
+        self.columns().map(count).fold(1, u64::saturating_mul)
     }
 
     /// Roughly the bulk of an input at maximum size.
@@ -191,9 +198,7 @@ impl Format {
 
     fn bulk_of_longest_test(&self) -> u64 {
         let mut slots = self.domains.clone();
-        for var in (0..self.vars.len())
-            .filter(|var| self.vars[*var].is_length && self.vars[*var].is_scalar())
-        {
+        for var in self.scalars().into_iter().filter(|var| self.vars[*var].is_length) {
             slots[var].lo = slots[var].hi;
             self.propagate(&mut slots);
         }

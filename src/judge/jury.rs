@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::{Error, Role, RunTimes, Setup};
 use crate::format::Case;
-use crate::problem::{Oracle, OracleError};
+use crate::problem::{Oracle, OracleError, StartOracle};
 use crate::program::{Fault, Program, Request, Run, Runner, Start, Verdict, interrupt};
 
 /// It validates, generates, answers and evaluates, and knows no subject.
@@ -36,9 +36,14 @@ impl<'a> Jury<'a> {
     /// The search behind the problem, started when first needed.
     pub fn oracle(&mut self) -> Option<&mut (dyn Oracle + 'static)> {
         let search = self.setup.problem?.search()?;
-        let oracle = self.oracle.get_or_insert_with(&search.start).as_mut();
+        Some(self.started(&search.start))
+    }
+
+    /// A problem has one rules file, so one process serves for its search and for `valid`.
+    pub(super) fn started(&mut self, start: &StartOracle) -> &mut (dyn Oracle + 'static) {
+        let oracle = self.oracle.get_or_insert_with(|| start()).as_mut();
         oracle.set_deadline(self.deadline);
-        Some(oracle)
+        oracle
     }
 
     /// An error of the oracle on a call with these tests.

@@ -8,12 +8,8 @@ use crate::format::{Case, Format};
 use crate::program::Start;
 
 impl Setup<'_> {
-    fn has_valid(&self) -> bool {
-        self.problem.and_then(|problem| problem.search()).is_some_and(|search| search.has_valid)
-    }
-
     pub fn has_hidden_constraints(&self) -> bool {
-        self.validator.is_some() || self.has_valid()
+        self.validator.is_some() || self.problem.is_some_and(|problem| problem.validity.is_some())
     }
 }
 
@@ -115,12 +111,12 @@ impl<'a> Jury<'a> {
     }
 
     fn ask_valid(&mut self, cases: &[Case]) -> Result<Vec<bool>, Error> {
-        if self.setup.has_valid()
-            && let Some(oracle) = self.oracle()
-        {
-            return oracle.valid(cases).map_err(|error| self.oracle_error(error, cases));
+        match self.setup.problem.and_then(|problem| problem.validity.as_ref()) {
+            Some(rules) => {
+                self.started(rules).valid(cases).map_err(|error| self.oracle_error(error, cases))
+            }
+            None => Ok(vec![true; cases.len()]),
         }
-        Ok(vec![true; cases.len()])
     }
 
     fn ask_validator(&mut self, text: &[u8], start: Start) -> Result<Option<String>, Error> {

@@ -2,6 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::builtin::{self, Builtin};
 use super::{OpenError, Oracle, file};
@@ -20,6 +21,8 @@ pub struct Problem {
     pub stated: Format,
     pub limits: Limits,
     pub reference: Option<Reference>,
+    /// The rules, if they have a constraint that only [`Oracle::valid`] knows.
+    pub validity: Option<StartOracle>,
     pub trusted: Option<Command>,
     pub generator: Option<Command>,
     pub judging: Judging,
@@ -42,11 +45,11 @@ pub enum Reference {
     Program(Command),
 }
 
+pub type StartOracle = Arc<dyn Fn() -> Box<dyn Oracle> + Send + Sync>;
+
 /// The rules of a problem, ready to be searched.
 pub struct Exhaustive {
-    pub start: Box<dyn Fn() -> Box<dyn Oracle> + Send + Sync>,
-    /// Whether there is a constraint that only [`Oracle::valid`] knows.
-    pub has_valid: bool,
+    pub start: StartOracle,
     pub is_game: bool,
     /// Whether what it can afford depends on what it has been asked before.
     pub remembers: bool,
@@ -128,8 +131,7 @@ impl Problem {
         let (stated, format, warnings) =
             formats(builtin.input, builtin.constraints, filters, &show)?;
         let search = Exhaustive {
-            start: Box::new(builtin.reference),
-            has_valid: false,
+            start: Arc::new(builtin.reference),
             is_game: true,
             remembers: false,
             affordable: Some(builtin.affordable),
@@ -141,6 +143,7 @@ impl Problem {
             stated,
             limits: Limits::new(builtin.time_limit, builtin.memory_limit),
             reference: Some(Reference::Search(search)),
+            validity: None,
             trusted: None,
             generator: None,
             judging: Judging::default(),

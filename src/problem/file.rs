@@ -8,7 +8,7 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::OpenError;
-use super::definition::{Command, Judging, Problem, Reference, formats};
+use super::definition::{Command, Exhaustive, Judging, Problem, Reference, StartOracle, formats};
 use crate::format::{Format, FormatError, Origin};
 use crate::program::{CompareMode, Limits, Style, parse_tolerance};
 use crate::text::{self, Diagnostic, escape_line, read_source, units};
@@ -43,32 +43,36 @@ pub(super) fn open(path: &Path, name: String, filters: &[String]) -> Result<Prob
     let source = read_source(path).map_err(|error| format!("cannot read {shown}: {error}"))?;
     let base = path.parent().unwrap_or(Path::new(""));
     let render = |diagnostic: Diagnostic| diagnostic.render(&shown, &source);
-    let keys = Keys::parse(&source).map_err(render)?;
+    let keys = text::toml::parse::<Keys>(&source).map_err(render)?;
     let limits = keys.limits(&source).map_err(render)?;
     let tolerance = quantity(&keys.tolerance, &source, parse_tolerance).map_err(render)?;
     let winners = keys.winners().map_err(render)?;
     let command =
         |text: Option<String>| Some(Command { text: text?.into(), base: base.to_owned() });
     let (stated, format, mut warnings) = keys.formats(&source, &shown, filters)?;
-    let reference = match &keys.rules {
+    let rules = match &keys.rules {
         Some(rules) if !base.join(rules.get_ref()).is_file() => {
             let message = format!("there is no file `{}`", rules.get_ref());
-            return Err(render(
-                Diagnostic::new(message, rules.span()).help("paths are relative to this file"),
-            )
-            .into());
+            let help = "paths are relative to this file";
+            return Err(render(Diagnostic::new(message, rules.span()).help(help)).into());
         }
-        Some(rules) => {
-            Some(search(&base.join(rules.get_ref()), &format.names(), &winners, &mut warnings)?)
-        }
-        None => command(keys.reference).map(Reference::Program),
+        Some(rules) => load_rules(&base.join(rules.get_ref()), &format, &winners)?,
+        None => FromRules::default(),
     };
+    if let (Some(key), Some(_), Some(_)) = (&keys.rules, &rules.search, &keys.reference) {
+        let message = "`rules` and `reference` are both the oracle";
+        let help = "keep one, or leave only `valid` in the rules; a fast program goes in `trusted`";
+        return Err(render(Diagnostic::new(message, key.span()).help(help)).into());
+    }
+    warnings.extend(rules.warnings);
+    let program = command(keys.reference).map(Reference::Program);
     Ok(Problem {
         name,
         format,
         stated,
         limits,
-        reference,
+        reference: rules.search.map(Reference::Search).or(program),
+        validity: rules.validity,
         trusted: command(keys.trusted),
         generator: command(keys.generator),
         judging: Judging {
@@ -86,56 +90,43 @@ pub(super) fn open(path: &Path, name: String, filters: &[String]) -> Result<Prob
 
 /// The format of a problem file's text, without opening anything that the file names.
 pub fn format_of(source: &str) -> Result<Format, String> {
-    let keys = Keys::parse(source).map_err(|diagnostic| diagnostic.render("", source))?;
+    let keys: Keys =
+        text::toml::parse(source).map_err(|diagnostic| diagnostic.render("", source))?;
     keys.formats(source, "", &[]).map(|(format, ..)| format)
 }
 
+/// What a rules file gives a problem.
+#[derive(Default)]
+struct FromRules {
+    search: Option<Exhaustive>,
+    validity: Option<StartOracle>,
+    warnings: Vec<String>,
+}
+
 #[cfg(feature = "rules")]
-fn search(
-    path: &Path,
-    names: &[String],
-    winners: &[String],
-    warnings: &mut Vec<String>,
-) -> Result<Reference, OpenError> {
-    let rules = super::rules::Rules::load(path, names, winners)?;
-    warnings.extend_from_slice(rules.warnings());
-    let (has_valid, is_game, remembers) = (rules.has_valid(), rules.is_game(), rules.remembers());
-    Ok(Reference::Search(super::Exhaustive {
-        start: Box::new(move || rules.oracle()),
-        has_valid,
-        is_game,
-        remembers,
+fn load_rules(path: &Path, format: &Format, winners: &[String]) -> Result<FromRules, OpenError> {
+    let rules = super::rules::Rules::load(path, format, winners)?;
+    let shared = rules.clone();
+    let start: StartOracle = std::sync::Arc::new(move || shared.oracle());
+    let search = rules.is_oracle().then(|| Exhaustive {
+        start: start.clone(),
+        is_game: rules.is_game(),
+        remembers: rules.remembers(),
         affordable: None,
         winners: super::Winners::new(winners),
-    }))
+    });
+    let validity = rules.has_valid().then_some(start);
+    Ok(FromRules { search, validity, warnings: rules.warnings().to_vec() })
 }
 
 #[cfg(not(feature = "rules"))]
-fn search(
-    _: &Path,
-    _: &[String],
-    _: &[String],
-    _: &mut Vec<String>,
-) -> Result<Reference, OpenError> {
+fn load_rules(_: &Path, _: &Format, _: &[String]) -> Result<FromRules, OpenError> {
     Err("this counterplay was built without the `rules` feature, so it cannot run Starlark"
         .to_owned()
         .into())
 }
 
 impl Keys {
-    fn parse(source: &str) -> Result<Keys, Diagnostic> {
-        let keys: Keys = text::toml::parse(source)?;
-        if let (Some(rules), Some(_)) = (&keys.rules, &keys.reference) {
-            let help = "keep one; a fast program goes in `trusted`";
-            return Err(Diagnostic::new(
-                "`rules` and `reference` are both the oracle",
-                rules.span(),
-            )
-            .help(help));
-        }
-        Ok(keys)
-    }
-
     fn limits(&self, source: &str) -> Result<Limits, Diagnostic> {
         let time = quantity(&self.time_limit, source, units::parse_duration)?;
         let memory = quantity(&self.memory_limit, source, units::parse_size)?;

@@ -10,10 +10,11 @@ pub enum Phase {
     Steered,
     Maximum,
     Generator,
+    Grown,
 }
 
 impl Phase {
-    pub const ALL: [Phase; 8] = [
+    pub const ALL: [Phase; 9] = [
         Phase::Corpus,
         Phase::Small,
         Phase::Random,
@@ -22,6 +23,7 @@ impl Phase {
         Phase::Steered,
         Phase::Maximum,
         Phase::Generator,
+        Phase::Grown,
     ];
 
     pub fn name(self) -> &'static str {
@@ -34,6 +36,7 @@ impl Phase {
             Phase::Steered => "steered",
             Phase::Maximum => "maximum",
             Phase::Generator => "generator",
+            Phase::Grown => "grown",
         }
     }
 }

@@ -5,7 +5,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use super::fuzzing::fuzzed_input;
-use crate::format::{self, Case, Format, Reply, Value};
+use super::values::{Named, Test};
+use crate::format::{self, Case, Format, Reply};
 use crate::game::{Budget, Game, Outcome, OverBudget, Search, SearchError};
 use crate::judge::{Cost, usual_cost};
 use crate::search::strategy::{Mutated, Random, Small, Steered, Strategy};
@@ -46,22 +47,12 @@ pub struct CrossCheck<G: Game> {
 
 /// The fast function against the search.
 struct Contest<G: Game> {
-    names: Vec<String>,
     search: Search<G>,
     start: Reader<G::State>,
     fast: Reader<Claim>,
 }
 
 type Reader<T> = Box<dyn Fn(&Test) -> T>;
-
-/// One test's values, by the names in the format.
-///
-/// Each method panics if the format has no value of that name and kind.
-#[derive(Debug, Clone, Copy)]
-pub struct Test<'a> {
-    names: &'a [String],
-    case: &'a Case,
-}
 
 /// What a fast function says of a test. The search is asked the same question.
 ///
@@ -151,7 +142,7 @@ impl<G: Game> CrossCheck<G> {
         let (format, _) = Format::new(input, constraints)
             .map_err(|error| CheckError::Format(error.to_string()))?;
         let (start, fast) = (Box::new(start), Box::new(move |test: &Test| fast(test).into()));
-        let contest = Contest { names: format.names(), search: Search::new(game), start, fast };
+        let contest = Contest { search: Search::new(game), start, fast };
         Ok(CrossCheck { format, contest }.with_budget(Budget::of_moves(MOVES)))
     }
 
@@ -238,7 +229,8 @@ impl<G: Game> Contest<G> {
     }
 
     fn compare(&mut self, format: &Format, case: &Case) -> Result<Option<Claim>, CheckError> {
-        let test = Test { names: &self.names, case };
+        let values = Named::all(format, case);
+        let test = Test::new(&values);
         let input = || format.render(std::slice::from_ref(case));
         let state = (self.start)(&test);
         let actual = catch_unwind(AssertUnwindSafe(|| (self.fast)(&test)))
@@ -259,70 +251,5 @@ impl<G: Game> Contest<G> {
             }
             Err(error) => Err(CheckError::Search(error)),
         }
-    }
-}
-
-impl<'a> Test<'a> {
-    fn get<T>(&self, name: &str, kind: &str, take: impl Fn(&'a Value) -> Option<T>) -> T {
-        let value = self
-            .names
-            .iter()
-            .position(|known| known == name)
-            .and_then(|at| take(&self.case.values[at]));
-        value.unwrap_or_else(|| {
-            panic!("the format has no {kind} named `{name}`; its names are {:?}", self.names)
-        })
-    }
-
-    /// An integer.
-    pub fn int(&self, name: &str) -> i64 {
-        self.get(
-            name,
-            "integer",
-            |value| if let Value::Int(number) = value { Some(*number) } else { None },
-        )
-    }
-
-    /// A list, a permutation, or an integer inside a `repeat`.
-    pub fn list(&self, name: &str) -> &'a [i64] {
-        self.get(
-            name,
-            "list",
-            |value| if let Value::List(list) = value { Some(&list[..]) } else { None },
-        )
-    }
-
-    /// A list inside a `repeat`.
-    pub fn lists(&self, name: &str) -> &'a [Vec<i64>] {
-        self.get(name, "repeated list", |value| {
-            if let Value::Lists(lists) = value { Some(&lists[..]) } else { None }
-        })
-    }
-
-    /// A string.
-    pub fn text(&self, name: &str) -> &'a str {
-        self.get(
-            name,
-            "string",
-            |value| if let Value::Text(text) = value { Some(&text[..]) } else { None },
-        )
-    }
-
-    /// A grid, or a string inside a `repeat`.
-    pub fn rows(&self, name: &str) -> &'a [String] {
-        self.get(
-            name,
-            "grid",
-            |value| if let Value::Texts(rows) = value { Some(&rows[..]) } else { None },
-        )
-    }
-
-    /// A tree's or a graph's edges as `(u, v, weight)`, with vertices from 1. With no `weight` in
-    /// the format, each weighs 1.
-    pub fn edges(&self, name: &str) -> Vec<(i64, i64, i64)> {
-        let edges = self.get(name, "graph", |value| {
-            if let Value::Edges(edges) = value { Some(edges) } else { None }
-        });
-        edges.iter().map(|edge| (edge.from, edge.to, edge.weight.unwrap_or(1))).collect()
     }
 }

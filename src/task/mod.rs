@@ -14,9 +14,11 @@ mod stress;
 mod summary;
 pub mod table;
 mod testset;
+#[warn(missing_docs)]
+mod values;
 
 pub use bench::{Benched, Timing, bench};
-pub use cross_check::{CheckError, Checked, Claim, CrossCheck, Test};
+pub use cross_check::{CheckError, Checked, Claim, CrossCheck};
 pub use evidence::Weakness;
 pub use explain::{Explained, explain};
 pub use fuzzing::{Differential, Fuzzed, decode_artifact};
@@ -25,3 +27,4 @@ pub use shrink::shrink;
 pub use stress::{Settings, stress};
 pub use summary::{StoppedBy, Summary};
 pub use testset::{Wanted, generate, write_test_set};
+pub use values::Test;

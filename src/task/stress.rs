@@ -11,7 +11,7 @@ use crate::format::{Case, Format};
 use crate::judge::{Error, Input, Judge, Jury, Setup, Solution, Subject};
 use crate::program::Program;
 use crate::search::strategy::{
-    Climbing, Generator, Maximum, Medium, Mutated, Random, Small, Steered, Strategy,
+    Climbing, Generator, Grown, Maximum, Medium, Mutated, Random, Small, Steered, Strategy,
 };
 use crate::search::{Oracles, Order, Pace, Plan, Schedule, Shard, Turnstile, run_all, run_pool};
 
@@ -241,6 +241,9 @@ fn strategies<'a>(setup: &Setup<'a>, samples: Vec<Case>, seed: u64) -> Vec<Box<d
         let format = &problem.format;
         strategies.push(Box::new(Small::new(format)));
         strategies.push(Box::new(Random::new(format, seed)));
+        if setup.has_hidden_constraints() {
+            strategies.push(Box::new(Grown::new(format, &samples, seed)));
+        }
         strategies.push(Box::new(Mutated::new(format, samples, seed)));
         strategies.push(Box::new(Medium::new(format, seed)));
         strategies.push(Box::new(Steered::new(format, seed)));

@@ -78,3 +78,12 @@ pub fn grouped(number: u64) -> String {
 pub fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
+
+/// `digits` / 10^`decimals`, with zeros dropped from its end down to `least` decimals.
+pub fn decimal(digits: i128, decimals: u32, least: u32) -> String {
+    let padded = format!("{:01$}", digits.unsigned_abs(), decimals as usize + 1);
+    let (whole, fraction) = padded.split_at(padded.len() - decimals as usize);
+    let kept = fraction.trim_end_matches('0').len().max(least as usize);
+    let (sign, point) = (if digits < 0 { "-" } else { "" }, if kept > 0 { "." } else { "" });
+    format!("{sign}{whole}{point}{}", &fraction[..kept])
+}

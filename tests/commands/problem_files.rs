@@ -144,3 +144,48 @@ fn a_file_of_hundreds_of_large_piles_ends_at_one_two_three() {
         );
     }
 }
+
+const EVEN: &str = "def valid(case):\n    return case.n % 2 == 0\n";
+
+#[test]
+fn rules_that_only_say_what_is_valid_stand_beside_a_reference() {
+    let folder = pile("rules = 'even.star'\nreference = 'right.py'");
+    folder.write("even.star", EVEN).write("odd.py", format!("{RIGHT}assert n % 2 == 0\n"));
+    let report = folder.json(0, "stress . odd.py --seed 1 --cases 200");
+    assert!(report["cases"] == 200 && report["invalid"].as_u64() > Some(50), "{report}");
+    folder.write("large.py", format!("{RIGHT}assert n < 101\n"));
+    assert_eq!(folder.finding("stress . large.py --seed 1")["input"], "102\n");
+
+    let folder = pile("rules = 'rules.star'\nreference = 'right.py'");
+    folder.refuses(2, "gen .", &["both the oracle", "leave only `valid`", "^"]);
+}
+
+#[test]
+fn rules_that_only_say_what_is_valid_stand_alone_and_are_no_oracle() {
+    let folder = pile("rules = 'even.star'");
+    folder.write("even.star", EVEN).write("3.in", "3\n").write("4.in", "4\n");
+    folder.json(0, "validate . 4.in");
+    folder.refuses(2, "validate . 3.in", &["`valid` in the rules rejects"]);
+    assert_eq!(folder.run("gen . --max").out, "1000000000\n");
+    assert_eq!(folder.run("solve . 4.in").status, 2);
+    folder.json(0, "stress . right.py --ref right.py --cases 20");
+    folder.write("even.star", format!("{EVEN}def moves(n):\n    return []\n"));
+    folder.refuses(2, "gen .", &["neither `start` nor `answer`"]);
+}
+
+#[test]
+fn a_validator_that_rejects_nearly_every_long_input_still_lets_long_ones_be_judged() {
+    let folder = Folder::new();
+    let format = "input = \"n\\na[n]\"\nconstraints = ['1 <= n <= 1000', '1 <= a <= 3']";
+    let numbers = "input()\na = input().split()\n";
+    folder
+        .write("problem.toml", format!("reference = 'right.py'\nvalidator = 'v.py'\n{format}"))
+        .write("v.py", format!("{numbers}assert all(x != y for x, y in zip(a, a[1:]))"))
+        .write("right.py", format!("{numbers}print(len(a))"))
+        .write(
+            "mine.py",
+            format!("{numbers}print(len(a) - (len(a) > 40 and len(set(a[20:40])) > 2))"),
+        );
+    let run = "stress . mine.py --seed 1 --cases 5000 --shrink-time 1ms";
+    assert_eq!(folder.finding(run)["phase"], "grown");
+}

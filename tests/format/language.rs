@@ -1,11 +1,7 @@
 use counterplay::internal::format::Format;
 use counterplay::internal::problem::format_of;
 
-use crate::format;
-
-fn error(input: &str, constraints: &[&str]) -> String {
-    Format::new(input, constraints).map(drop).expect_err(input).to_string()
-}
+use crate::{error, format};
 
 /// The least and the greatest n that the constraints allow.
 fn range(constraints: &[&str]) -> (i64, i64) {
@@ -88,7 +84,7 @@ fn mistakes_name_their_cause_and_the_fix() {
         ("n\nrepeat n l r", &[], "repeat m: l r"),
         ("n\ns = string(n, \"a\")", &[n, "s <= 3"], "its length is `|s|`"),
         ("n\na[n] b[n+1]", &[n, "1 <= a <= b <= 9"], "differ in length"),
-        ("n\na[n]", &[n, "a[i] < a[i+1]"], "`sorted(a)`"),
+        ("n\na[n]", &[n, "a[0] == 1"], "numbered from 1"),
         ("n", &["n"], "a constraint compares"),
         ("n", &["1 <= n <= 9 / 0"], "divides by zero"),
         ("", &[], "has no values"),

@@ -2,14 +2,21 @@
 
 mod deadlines;
 mod generating;
+mod kinds;
 mod language;
+mod least;
+mod meanings;
 mod pairs;
 mod parts;
+mod polygons;
+mod printing;
 mod reading;
+mod refusals;
+mod shapes;
 mod shrinking;
 mod tight;
 
-use counterplay::internal::format::{Case, Format};
+use counterplay::internal::format::{Case, Format, Seeded, Value};
 use proptest::test_runner::{Config, RngSeed};
 
 /// Between them, every kind of value and constraint.
@@ -34,7 +41,70 @@ const FORMATS: &[(&str, &[&str])] = &[
     ("n m\ne = graph(n, m, acyclic)", &["1 <= n <= 1000", "0 <= m"]),
     ("n m\ne = graph(n, m, directed, loops, multi)", &["1 <= n <= 50", "m <= 500"]),
     ("x y z", &["0 <= x, y, z", "x + y + z == 1000", "x != y"]),
+    (
+        QUERIES,
+        &[
+            "1 <= n, q <= 2e5",
+            "1 <= a, v <= 1e9",
+            "1 <= x <= n",
+            "1 <= l <= r <= n",
+            "count(ops, 2) >= 1",
+        ],
+    ),
+    (
+        "q\nops = repeat q:\n  | \"add\" x\n  | \"undo\" k\n  | \"many\" m b[m]",
+        &["1 <= q <= 2e5", "1 <= x, b <= 1e9", "1 <= k < i", "1 <= m <= 9", "distinct(x)"],
+    ),
+    (
+        "n\nrepeat n:\n  h w\n  g = grid(h, w, \".#\")\n  repeat h: k b[k]",
+        &["1 <= n, h, w <= 20", "0 <= k <= w", "1 <= b <= h"],
+    ),
+    (
+        "n\nrepeat n:\n  v m\n  e = graph(v, m, connected, weight c)",
+        &["1 <= n <= 20", "1 <= v <= 50", "m <= 99", "1 <= c <= 9"],
+    ),
+    (
+        "n\nrepeat n: x y",
+        &["1 <= n <= 2e5", "|x| <= 1e9", "|y| <= 1e9", "distinct(x, y)", "x != 0 or y != 0"],
+    ),
+    (
+        "n\nrepeat n: l r",
+        &["1 <= n <= 2e5", "1 <= l < r <= 2n", "distinct(l)", "distinct(r)", "l_i != r_j"],
+    ),
+    (
+        "n\nrepeat n: l r",
+        &["1 <= n <= 1e5", "1 <= l_1 <= r_1 < l_2 <= r_2 < ... < l_n <= r_n <= 10^9"],
+    ),
+    ("n m\na[n]", &["2 <= n <= 2e5", "m <= 3e5", "0 = a_1 < a_2 < … < a_n = m"]),
+    (
+        "n\nrepeat n: x = real(3) y = real(0..6)",
+        &["1 <= n <= 1e5", "|x| <= 100", "0.000001 <= y <= 1e4"],
+    ),
+    ("n\nd[n] = word(\"Mon\", \"Tue\", \"Wed\")", &["1 <= n <= 1e5", "d[i] != d[i+1]"]),
+    ("x = digits(1..1e5)\ny = digits(1..101)", &["y <= 10^100"]),
+    ("n\nrepeat n: s = line(1..100, \"a-z \")", &["1 <= n <= 1000"]),
+    ("n\ns = brackets(2*n)\nz = brackets(1..50, \"a-z\")", &["1 <= n <= 1e5"]),
+    ("n\nw[n] = string(1..10, \"ab\")", &["1 <= n <= 500", "distinct(w)"]),
+    ("n\np = parents(n)\nq = parents(n, root -1)\na[n]", &["1 <= n <= 2e5", "1 <= a <= 9"]),
+    (
+        "n\ne = tree(n, ends u v, from 0, weight c d)",
+        &["2 <= n <= 2e5", "u < v", "1 <= c <= d <= 1e9"],
+    ),
+    ("n\nq = polygon(n, x y, convex)", &["n <= 2e5", "|x| <= 1e9", "|y| <= 1e9"]),
+    ("n\nq = polygon(n, x y)", &["n <= 2e5", "0 <= x, y <= 1000"]),
+    (
+        "h w\ng = grid(h, w, \".#SG\")",
+        &["1 <= h, w <= 50", "count(g, \"S\") == 1", "count(g, \"G\") == 1"],
+    ),
+    ("n\nrepeat n: a[n]", &["1 <= n <= 50", "0 <= a <= 1e9", "symmetric(a)", "a[i][i] == 0"]),
+    ("p a b", &["2 <= p <= 1e18", "prime(p)", "1 <= a, b <= 1e9", "gcd(a, b) == 1"]),
+    (
+        "tests t\nn k\na[n]",
+        &["t <= 1e4", "1 <= n <= 2e5", "sum(n) <= 2e5", "1 <= a, k <= 1e9", "total(a) == k"],
+    ),
 ];
+
+const QUERIES: &str = "n q\na[n]\nops = repeat q:\n  | 1 x v\n  | 2 l r";
 
 fn format(input: &str, constraints: &[&str]) -> Format {
     Format::new(input, constraints).unwrap_or_else(|error| panic!("{input}: {error}")).0
@@ -51,6 +121,21 @@ fn read(format: &Format, text: &str) -> Vec<Case> {
 
 fn show(format: &Format, cases: &[Case]) -> String {
     format.render(cases).trim_end().replace('\n', " / ")
+}
+
+fn error(input: &str, constraints: &[&str]) -> String {
+    Format::new(input, constraints).map(drop).expect_err(input).to_string()
+}
+
+fn list(value: &Value) -> &[i64] {
+    let Value::List(list) = value else { panic!("not a list") };
+    list
+}
+
+/// The input of the shape with this name.
+fn shape(format: &Format, name: &str) -> Vec<Case> {
+    let shape = format.shapes().into_iter().find(|shape| shape.name == name).expect(name);
+    format.build(&shape, usize::MAX, &mut Seeded::new(1, 0, 0)).expect(name)
 }
 
 fn seeded(cases: u32) -> Config {

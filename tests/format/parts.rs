@@ -1,13 +1,8 @@
 //! Shrinking a large input, where a large try is slow or is not judged at all.
 
-use counterplay::internal::format::{Case, Format, Reply, Seeded, Value, shrink};
+use counterplay::internal::format::{Case, Reply, Value, shrink};
 
-use crate::{format, show};
-
-fn random_largest(format: &Format) -> Vec<Case> {
-    let shape = format.shapes().into_iter().find(|shape| shape.name == "random").unwrap();
-    format.build(&shape, usize::MAX, &mut Seeded::new(1, 0, 0)).unwrap()
-}
+use crate::{format, shape, show};
 
 fn bulk(cases: &[Case]) -> u64 {
     cases.iter().map(Case::bulk).sum()
@@ -35,7 +30,7 @@ fn a_failure_that_small_parts_show_costs_no_large_try() {
     ];
     for (input, constraints) in formats {
         let format = format(input, constraints);
-        let start = random_largest(&format);
+        let start = shape(&format, "random");
         let tenth = bulk(&start) / 10;
         let shrunk = shrink(&format, start, 40, &mut |cases| {
             assert!(format.allows(cases) && bulk(cases) < tenth, "{input}");

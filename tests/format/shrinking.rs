@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use counterplay::internal::format::{Aim, Case, Format, Reply, Scale, Seeded, Value, shrink};
 use proptest::prelude::*;
 
-use crate::{FORMATS, format, formats, read, seeded, show};
+use crate::{FORMATS, format, formats, list, read, seeded, show};
 
 /// The effort that a forked program gets.
 const EFFORT: usize = 1200;
@@ -24,7 +24,7 @@ fn shrunk(
 }
 
 /// Shrinks several random failing inputs, which must all end at `expected`.
-fn ends_at(format: &Format, expected: &str, fails: impl Fn(&[Value]) -> bool) {
+pub fn ends_at(format: &Format, expected: &str, fails: impl Fn(&[Value]) -> bool) {
     let fails = |cases: &[Case]| cases.iter().any(|case| fails(&case.values));
     let draws = (0..100_000).filter_map(|index| {
         let choices = &mut Seeded::new(3, 0, index);
@@ -43,18 +43,9 @@ fn of(index: usize) -> Format {
     format(FORMATS[index].0, FORMATS[index].1)
 }
 
-fn list(value: &Value) -> &[i64] {
-    let Value::List(list) = value else { panic!("not a list") };
-    list
-}
-
-fn degrees(value: &Value) -> HashMap<i64, usize> {
-    let Value::Edges(edges) = value else { panic!("not a graph") };
+fn degrees(ends: &[Value]) -> HashMap<i64, usize> {
     let mut degrees = HashMap::new();
-    edges
-        .iter()
-        .flat_map(|edge| [edge.from, edge.to])
-        .for_each(|end| *degrees.entry(end).or_default() += 1);
+    ends.iter().flat_map(list).for_each(|end| *degrees.entry(*end).or_default() += 1);
     degrees
 }
 
@@ -94,7 +85,7 @@ fn a_bug_that_needs_degree_k_ends_at_a_star() {
         let star: Vec<String> = (2..=degree + 1).map(|leaf| format!("1 {leaf}")).collect();
         let expected = format!("{} / {}", degree + 1, star.join(" / "));
         ends_at(&tree, &expected, |values| {
-            degrees(&values[1]).values().any(|found| *found >= degree)
+            degrees(&values[1..]).values().any(|found| *found >= degree)
         });
     }
 }
@@ -149,16 +140,16 @@ fn strings_permutations_and_ragged_rows_shrink() {
     ends_at(
         &format("s = string(1..9, \"a-zA-Z\")", &[]),
         "aA",
-        |values| matches!(&values[0], Value::Text(s) if s.as_bytes().windows(2).any(|w| w[0] == w[1] + 32)),
+        |values| matches!(&values[1], Value::Text(s) if s.as_bytes().windows(2).any(|w| w[0] == w[1] + 32)),
     );
-    ends_at(&of(12), "1 / cb", |values| values[1].texts().iter().any(|word| word.contains("cb")));
+    ends_at(&of(12), "1 / cb", |values| values[2].texts().iter().any(|word| word.contains("cb")));
     ends_at(&of(13), "3 / 3 2 1 / 1 2 3", |values| {
         list(&values[1]).windows(3).any(|w| w[0] > w[1] && w[1] > w[2])
     });
     ends_at(
         &of(9),
         "2 / 0 / 2 2 2",
-        |values| matches!(&values[2], Value::Lists(rows) if rows.iter().any(|row| row.iter().filter(|a| **a > 1).count() > 1)),
+        |values| matches!(&values[2], Value::Nested(rows) if rows.iter().any(|row| list(row).iter().filter(|a| **a > 1).count() > 1)),
     );
 }
 
@@ -203,6 +194,25 @@ fn every_step_is_valid_whatever_fails() {
             prop_assert!(format.allows(&least.cases) && hash(&least.cases) == target);
         });
         assert!(steps.get() >= 12, "{input}: only {} steps were checked", steps.get());
+    }
+}
+
+#[test]
+fn mutating_and_growing_give_new_tests_and_all_are_valid() {
+    for (format, (input, _)) in formats().iter().zip(FORMATS) {
+        let (mut mutants, mut longer) = (0, 0);
+        for index in 0..40 {
+            let choices = &mut Seeded::new(1, 0, index);
+            let parent = small_input(format, choices).remove(0);
+            let (mutant, grown) = (format.mutate(&parent, choices), format.grow(&parent, choices));
+            for child in mutant.iter().chain(&grown) {
+                assert!(format.allows_test(child) && *child != parent, "{input}: {child:?}");
+            }
+            mutants += usize::from(mutant.is_some());
+            longer += usize::from(grown.is_some_and(|child| child.bulk() > parent.bulk()));
+        }
+        assert!(mutants >= 4, "{input}: {mutants} mutants");
+        assert!(longer >= 4 || !input.contains("repeat"), "{input}: {longer} grew");
     }
 }
 

@@ -128,10 +128,10 @@ def moves(state):
 #[test]
 fn valid_filters_cases() {
     let rules = load(&format!("{TAKE_THREE}def valid(case):\n    return case.n % 2 == 1"));
-    assert!(rules.has_valid() && rules.is_game() && rules.names_winner());
+    assert!(rules.has_valid() && rules.is_game());
     assert_eq!(rules.oracle().valid(&cases(0..3)), Ok(vec![false, true, false]));
     let rules = load(&answering("return 1"));
-    assert!(!rules.has_valid() && !rules.is_game() && !rules.names_winner());
+    assert!(!rules.has_valid() && !rules.is_game() && rules.is_oracle());
     let explanation = rules.oracle().explain(&cases([1])[0], Budget::default());
     assert!(matches!(explanation, Err(OracleError::Unsupported(_))), "{explanation:?}");
 }

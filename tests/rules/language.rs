@@ -46,24 +46,51 @@ def moves(cells):
 
 #[test]
 fn every_kind_of_input_reaches_the_rules() {
-    use counterplay::internal::format::Edge;
-    let values = vec![
-        Value::Int(i64::MIN),
-        Value::List(vec![1, 1 << 40]),
-        Value::Text("RB".into()),
-        Value::Texts(vec![".#".into()]),
-        Value::Lists(vec![vec![], vec![2]]),
-        Value::Edges(vec![Edge { from: 1, to: 2, weight: None }]),
-        Value::Edges(vec![Edge { from: 1, to: 2, weight: Some(9) }]),
+    let seen = |input: &str, constraints: &[&str], text: &str| {
+        let format = Format::new(input, constraints).unwrap().0;
+        let fields: Vec<_> = format.names().iter().map(|name| format!("case.{name}")).collect();
+        let source = answering(&format!("return repr([{}])", fields.join(", ")));
+        let cases = format.read(text.as_bytes()).unwrap();
+        values_of(&load_for(&source, &format).unwrap(), &cases, Measure::Answer).remove(0)
+    };
+    let kinds: &[(&str, &[&str], &str, &str)] = &[
+        ("n", &["-2^63 <= n <= 0"], "-9223372036854775808", "[-9223372036854775808]"),
+        ("a[2]", &["0 <= a <= 2^40"], "1 1099511627776", "[[1, 1099511627776]]"),
+        ("s = string(1..2, \"RB\")\ng = grid(1, 2, \".#\")", &[], "RB\n.#", r#"["RB", [".#"]]"#),
+        ("repeat 2: k a[k]", &["0 <= k, a <= 2"], "0\n1 2", "[[0, 1], [[], [2]]]"),
+        (
+            "e = tree(2)\nw = tree(2, weight c)",
+            &["1 <= c <= 9"],
+            "1 2\n1 2 9",
+            "[[(1, 2)], [(1, 2, 9)]]",
+        ),
+        ("e = tree(2, from 0, weight c d)", &["1 <= c, d <= 9"], "1 0 3 4", "[[(1, 0, 3, 4)]]"),
+        (
+            "repeat 2:\n  h\n  g = grid(h, 1, \"ab\")",
+            &["1 <= h <= 2"],
+            "1\na\n2\nb\na",
+            r#"[[1, 2], [["a"], ["b", "a"]]]"#,
+        ),
+        (
+            "ops = repeat 2:\n  | 1 x v\n  | \"ask\" x",
+            &["1 <= x, v <= 9"],
+            "ask 3\n1 4 5",
+            r#"[[("ask", 3), (1, 4, 5)]]"#,
+        ),
+        (
+            "x = real(3) y[2] = real(0..6)",
+            &["-1 <= x, y <= 1"],
+            "0.125 1 -0.5",
+            "[0.125, [1.0, -0.5]]",
+        ),
+        ("d = word(\"Mon\", \"Tue\") x = digits(1..5)", &[], "Tue 100", r#"["Tue", "100"]"#),
+        ("s = line(1..9, \"a-z \")\nb = brackets(4)", &[], "a b\n(())", r#"["a b", "(())"]"#),
+        ("p = parents(3, root -1)", &[], "3 -1 2", "[[3, -1, 2]]"),
+        ("q = polygon(3, x y)", &["0 <= x, y <= 9"], "0 0\n1 0\n0 1", "[[(0, 0), (1, 0), (0, 1)]]"),
     ];
-    let source = answering("return repr([case.n, case.a, case.s, case.g, case.l, case.e, case.w])");
-    let rules = try_load(&source, &["n", "a", "s", "g", "l", "e", "w"]).unwrap();
-    assert_eq!(
-        values_of(&rules, &[Case { values }], Measure::Answer),
-        [
-            r#"[-9223372036854775808, [1, 1099511627776], "RB", [".#"], [[], [2]], [(1, 2)], [(1, 2, 9)]]"#
-        ]
-    );
+    for (input, constraints, text, expected) in kinds {
+        assert_eq!(seen(input, constraints, text), *expected, "{input}");
+    }
 }
 
 #[test]

@@ -13,7 +13,7 @@ mod translation;
 
 use std::fs;
 
-use counterplay::internal::format::{Case, Value};
+use counterplay::internal::format::{Case, Format, Value};
 use counterplay::internal::game::Budget;
 use counterplay::internal::problem::rules::{Rules, set_worker_program};
 use counterplay::internal::problem::{Attempt, Measure, OracleError};
@@ -25,13 +25,18 @@ def moves(pile):
     return [pile - take for take in (1, 2, 3) if take <= pile]
 ";
 
-fn try_load(source: &str, names: &[&str]) -> Result<Rules, String> {
+fn load_for(source: &str, format: &Format) -> Result<Rules, String> {
     set_worker_program(env!("CARGO_BIN_EXE_counterplay"));
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("rules.star");
     fs::write(&path, source).unwrap();
-    let names: Vec<_> = names.iter().map(|&name| name.to_owned()).collect();
-    Rules::load(&path, &names, &["Alice".into(), "Bob".into()]).map_err(|error| error.to_string())
+    Rules::load(&path, format, &["Alice".into(), "Bob".into()]).map_err(|error| error.to_string())
+}
+
+/// For a format that is these integers.
+fn try_load(source: &str, names: &[&str]) -> Result<Rules, String> {
+    let bounds = format!("0 <= {} <= 9", names.join(", "));
+    load_for(source, &Format::new(&names.join(" "), &[&bounds]).unwrap().0)
 }
 
 /// For a format that is one integer, `n`.

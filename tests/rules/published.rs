@@ -1,10 +1,15 @@
 //! Values from the OEIS and from OpenSpiel, through the examples' own rules where there are some.
 
+use counterplay::internal::problem::format_of;
+
 use super::*;
 
-fn example(name: &str, names: &[&str]) -> Rules {
-    let path = format!("{}/examples/{name}/rules.star", env!("CARGO_MANIFEST_DIR"));
-    try_load(&fs::read_to_string(path).unwrap(), names).unwrap()
+fn example(name: &str) -> Rules {
+    let read = |file| {
+        fs::read_to_string(format!("{}/examples/{name}/{file}", env!("CARGO_MANIFEST_DIR")))
+            .unwrap()
+    };
+    load_for(&read("rules.star"), &format_of(&read("problem.toml")).unwrap()).unwrap()
 }
 
 fn assert_period_starts(values: &[String], period: usize, start: usize) {
@@ -16,7 +21,7 @@ fn assert_period_starts(values: &[String], period: usize, start: usize) {
 fn kayles_has_the_grundy_values_of_a002186() {
     let row = |n| Case { values: vec![Value::Int(1), Value::List(vec![n])] };
     let rows: Vec<_> = (0..200).map(row).collect();
-    let grundy = values_of(&example("kayles", &["n", "a"]), &rows, Measure::Grundy);
+    let grundy = values_of(&example("kayles"), &rows, Measure::Grundy);
     let published = "0 1 2 3 1 4 3 2 1 4 2 6 4 1 2 7 1 4 3 2 1 4 6 7 4 1 2 8 5 4 7 2 1 8 6 7";
     assert_eq!(grundy[..36].join(" "), published);
     assert_period_starts(&grundy, 12, 71);
@@ -62,7 +67,7 @@ fn wythoff_is_lost_at_a072061() {
     let pairs: Vec<_> = (0..=28).flat_map(|a| (a..=28).map(move |b| (a, b))).collect();
     let piles: Vec<_> =
         pairs.iter().map(|&(a, b)| Case { values: vec![Value::Int(a), Value::Int(b)] }).collect();
-    let winners = values_of(&example("wythoff", &["a", "b"]), &piles, Measure::Answer);
+    let winners = values_of(&example("wythoff"), &piles, Measure::Answer);
     let lost = pairs.iter().zip(winners).filter(|(_, winner)| winner == "Bob");
     let lost: Vec<_> = lost.map(|((a, b), _)| format!("{a},{b}")).collect();
     assert_eq!(lost.join(" "), "0,0 1,2 3,5 4,7 6,10 8,13 9,15 11,18 12,20 14,23 16,26 17,28");
@@ -71,7 +76,7 @@ fn wythoff_is_lost_at_a072061() {
 #[test]
 fn chomp_on_three_rows_has_the_grundy_values_of_a069001() {
     let bars: Vec<_> = (1..=12).map(|n| Case { values: vec![Value::Int(n); 3] }).collect();
-    let grundy = values_of(&example("chomp", &["a", "b", "c"]), &bars, Measure::Grundy);
+    let grundy = values_of(&example("chomp"), &bars, Measure::Grundy);
     assert_eq!(grundy.join(" "), "2 4 5 9 11 12 13 16 19 21 24 26");
 }
 

@@ -1,8 +1,9 @@
 //! What kind of test to build.
 
-use super::graph::Topology;
+use super::figure::Figure;
 use super::letters::{Letters, Palette};
 use super::numbers::Numbers;
+use super::topology::Topology;
 use crate::format::choices::Choices;
 use crate::format::model::Format;
 use crate::format::size::{MAX_BULK, Size};
@@ -23,20 +24,42 @@ pub enum Scale {
 
 /// Patterns for one variable. What is not set is drawn.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Patterns {
+pub(in crate::format) struct Patterns {
     pub numbers: Option<Numbers>,
     pub letters: Option<Letters>,
     pub topology: Option<Topology>,
+    pub figure: Option<Figure>,
     pub palette: Option<Palette>,
+}
+
+impl Patterns {
+    pub fn of_numbers(numbers: Numbers) -> Patterns {
+        Patterns { numbers: Some(numbers), ..Patterns::default() }
+    }
+
+    pub fn of_topology(topology: Topology) -> Patterns {
+        Patterns { topology: Some(topology), ..Patterns::default() }
+    }
+
+    /// With what it leaves open taken from `other`.
+    pub fn or(self, other: Patterns) -> Patterns {
+        Patterns {
+            numbers: self.numbers.or(other.numbers),
+            letters: self.letters.or(other.letters),
+            topology: self.topology.or(other.topology),
+            figure: self.figure.or(other.figure),
+            palette: self.palette.or(other.palette),
+        }
+    }
 }
 
 #[derive(Debug, Clone)]
 pub struct Aim {
     /// The test stays within this size wherever the constraints let it.
-    pub(super) caps: Size,
+    pub(in crate::format) caps: Size,
     /// And within this bulk.
     pub(super) room: u64,
-    pub(super) patterns: Vec<Patterns>,
+    pub(in crate::format) patterns: Vec<Patterns>,
     /// Lengths are chosen before other values: `first`, or else all of them evenly.
     pub(super) largest: bool,
     pub(super) first: Option<usize>,
@@ -59,16 +82,14 @@ impl Aim {
     }
 
     pub(in crate::format) fn within(format: &Format, cap: u64) -> Aim {
-        Aim { room: 1 << 16, ..Aim::capped(vec![cap; format.vars.len()]) }
+        Aim { room: 1 << 16, ..Aim::capped(vec![cap; format.stored]) }
     }
 
     pub(in crate::format) fn least(format: &Format) -> Aim {
         let (numbers, letters) = (Some(Numbers::Simplest), Some(Letters::Only(0)));
+        let (topology, figure) = (Some(Topology::Star), Some(Figure::Tight));
         let patterns =
-            vec![
-                Patterns { numbers, letters, topology: Some(Topology::Star), palette: None };
-                format.vars.len()
-            ];
+            vec![Patterns { numbers, letters, topology, figure, palette: None }; format.stored];
         Aim { patterns, ..Aim::capped(format.full_size()) }
     }
 
@@ -119,12 +140,17 @@ impl Aim {
         Aim { room: self.room.min(bulk), ..self }
     }
 
+    /// The same, with at least this much room.
+    pub(in crate::format) fn with_room(self, bulk: u64) -> Aim {
+        Aim { room: self.room.max(bulk), ..self }
+    }
+
     /// With lengths as they were, unless `wholly`, and all else left to chance.
     pub(super) fn loosened(&self, format: &Format, wholly: bool) -> Aim {
         let mut aim = self.clone();
         for (patterns, var) in aim.patterns.iter_mut().zip(&format.vars) {
             if wholly || !var.is_length {
-                *patterns = Patterns { numbers: Some(Numbers::Uniform), ..Patterns::default() };
+                *patterns = Patterns::of_numbers(Numbers::Uniform);
             }
         }
         aim

@@ -1,4 +1,4 @@
-//! Strings and grids.
+//! Patterns of letters, for strings and grids.
 
 use crate::format::choices::Choices;
 use crate::format::deadline::until_late;
@@ -22,6 +22,8 @@ pub(in crate::format) enum Letters {
     Periodic,
     Mirrored,
     SameRows,
+    /// Those of the string before it, as far as they go.
+    Copied,
 }
 
 /// Up to four letters, which the strings of one test share.
@@ -157,7 +159,7 @@ impl Letters {
             _ => Vec::new(),
         };
         let row = |(row, &width): (usize, &usize)| match self {
-            Letters::Uniform | Letters::Rare => drawn(letters, width, choices),
+            Letters::Uniform | Letters::Rare | Letters::Copied => drawn(letters, width, choices),
             Letters::Skewed => drawn(&common, width, choices),
             Letters::SkewedRows => drawn(&bag(letters, choices), width, choices),
             Letters::SameRows => pattern[..width].to_vec(),

@@ -1,27 +1,37 @@
 //! Valid inputs, built directly at any size.
 
 mod aim;
-mod graph;
+mod counts;
+mod drawing;
+mod figure;
+mod joint;
 mod letters;
 mod numbers;
 mod sequence;
 mod shapes;
 mod tiny;
+mod topology;
+mod unique;
 
+pub(super) use aim::Patterns;
 pub use aim::{Aim, Scale};
-pub(super) use numbers::biased;
-pub(super) use sequence::numbers_near;
+pub(super) use drawing::Drawing;
+pub(super) use figure::{Figure, most_convex_vertices};
+pub(super) use letters::Letters;
+pub(super) use numbers::{Numbers, Window, biased};
 pub use shapes::Shape;
+pub(super) use shapes::list_shapes;
+pub(super) use topology::{EdgeRules, Topology};
 
+use self::numbers::Stream;
 use super::case::{Case, Value};
 use super::choices::Choices;
-use super::deadline::was_late;
+use super::deadline::until_late;
 use super::draft::Draft;
 use super::expr::{HUGE, Span};
-use super::model::{Format, Kind};
+use super::model::Format;
 use super::pack::Pack;
-use super::size::{MAX_BULK, NUMBER_BULK};
-use numbers::{Numbers, Stream};
+use super::size::MAX_BULK;
 
 /// Narrowing cannot see every dead end, so a draft may be thrown away. A bound on the retries
 /// keeps a fuzzer whose bytes have run out from hanging.
@@ -41,26 +51,43 @@ impl Format {
         choices: &mut dyn Choices,
     ) -> Option<Case> {
         let mut start = Draft::new(self);
-        for (sum, allowance) in allowances.iter().enumerate() {
-            start.restrict(self.sum_slot(sum), Span::new(-HUGE, *allowance));
+        for (sum, allowance) in self.sums.iter().zip(allowances) {
+            start.restrict(*sum, Span::new(-HUGE, *allowance));
         }
-        for (var, cap) in aim.caps.iter().enumerate().filter(|(var, _)| self.is_dimension(*var)) {
+        // A polygon takes what room its vertices need.
+        let is_capped =
+            |var: usize| self.is_dimension(var) && self.vars[var].kind.traits().are_independent;
+        for (var, cap) in aim.caps.iter().enumerate().filter(|(var, _)| is_capped(*var)) {
             let (origin, cap) = (i128::from(self.origin(var)), i128::from(*cap));
             start.restrict(var, Span::new(origin - cap, origin + cap));
         }
-        (0..ATTEMPTS).take_while(|_| !was_late()).find_map(|attempt| {
+        until_late(0..ATTEMPTS).find_map(|attempt| {
             // The last tries give up the aim's patterns, which the constraints may rule out.
             let loose =
                 (attempt >= ATTEMPTS / 2).then(|| aim.loosened(self, attempt + 1 == ATTEMPTS));
             let aim = loose.as_ref().unwrap_or(aim);
             let mut draft = Draft::new(self);
             draft.slots.clone_from(&start.slots);
-            let mut earlier = scalars(&mut draft, aim, choices)?;
-            for var in draft.sequences() {
-                sequence(&mut draft, var, aim, &mut earlier, choices)?;
-            }
-            draft.finish()
+            let earlier = scalars(&mut draft, aim, choices)?;
+            sequences(draft, Drawing { aim, choices, earlier })
         })
+    }
+
+    /// A test with the single values of `like` as far as they are valid, and all else drawn afresh.
+    pub(super) fn generate_like(
+        &self,
+        like: &Case,
+        first: usize,
+        aim: &Aim,
+        choices: &mut dyn Choices,
+    ) -> Option<Case> {
+        let (mut draft, mut scalars) = (Draft::new(self), self.scalars());
+        scalars.sort_by_key(|var| *var != first);
+        let earlier =
+            scalars.into_iter().map(|var| draft.fix_near(var, like.values[var].int().into()));
+        let earlier = earlier.collect::<Option<_>>()?;
+        (self.least_bulk(&draft.slots) <= aim.room).then_some(())?;
+        sequences(draft, Drawing { aim, choices, earlier })
     }
 }
 
@@ -69,7 +96,7 @@ impl Pack<'_> {
     pub fn draw(&self, aim: &Aim, more: usize, choices: &mut dyn Choices) -> Option<Case> {
         let format = self.format;
         let share = |(sum, total): (usize, &i128)| {
-            (format.domains[format.sum_slot(sum)].hi - total) / (more as i128 + 1)
+            (format.domains[format.sums[sum]].hi - total) / (more as i128 + 1)
         };
         format.generate_within(
             aim,
@@ -95,8 +122,7 @@ fn greatest(mut span: Span, fits: impl Fn(i128) -> bool) -> i128 {
 /// Chooses every single value, and returns them.
 fn scalars(draft: &mut Draft, aim: &Aim, choices: &mut dyn Choices) -> Option<Vec<i64>> {
     let format = draft.format;
-    let mut order: Vec<usize> =
-        (0..format.vars.len()).filter(|var| format.vars[*var].is_scalar()).collect();
+    let mut order = format.scalars();
     if aim.largest {
         order.sort_by_key(|var| (aim.first != Some(*var), !format.vars[*var].is_length));
         if aim.first.is_none() {
@@ -119,8 +145,9 @@ fn scalars(draft: &mut Draft, aim: &Aim, choices: &mut dyn Choices) -> Option<Ve
                 format.least_bulk(&slots) <= aim.room
             });
         }
-        let patterns = aim.patterns[var].numbers.unwrap_or(Numbers::Biased);
-        let target = Stream::new(patterns, format.origin(var), 1).next(span, &earlier, choices);
+        let usual = if format.is_dimension(var) { Numbers::Biased } else { Numbers::Uniform };
+        let pattern = aim.patterns[var].numbers.unwrap_or(usual);
+        let target = Stream::new(pattern, format.origin(var), 1).next(span, &earlier, choices);
         earlier.push(draft.fix_near(var, target)?);
     }
     (format.least_bulk(&draft.slots) <= MAX_BULK).then_some(earlier)
@@ -144,70 +171,18 @@ fn balance(draft: &mut Draft, scalars: &[usize], room: u64) {
     }
 }
 
-fn sequence(
-    draft: &mut Draft,
-    var: usize,
-    aim: &Aim,
-    earlier: &mut Vec<i64>,
-    choices: &mut dyn Choices,
-) -> Option<()> {
-    let (format, patterns) = (draft.format, aim.patterns[var]);
-    let of = &format.vars[var];
-    let count = draft.count(var)?;
-    let mut lists = Vec::new();
-    if of.has_numbers() && of.rank() > 0 {
-        let numbers = patterns.numbers.unwrap_or_else(|| Numbers::any(choices));
-        let each = if of.letters().is_some() { 1 } else { NUMBER_BULK };
-        let most = of.is_length.then_some(i128::from(aim.room / each));
-        lists = match of.is_permutation() {
-            true => draft
-                .lists(var)?
-                .into_iter()
-                .map(|(_, length)| numbers.permutation(length, choices))
-                .collect(),
-            false => {
-                let mut stream = Stream::new(numbers, format.origin(var), count);
-                let lengths = draft.lists(var)?;
-                numbers_near(draft, var, most, Some(numbers), &mut |place, span| {
-                    if place.index == 1 {
-                        stream = Stream::new(
-                            numbers,
-                            format.origin(var),
-                            lengths[place.row.min(lengths.len() - 1)].1,
-                        );
-                    }
-                    stream.next(span, earlier, choices)
-                })?
+/// Draws all that is no single value.
+fn sequences(mut draft: Draft, mut drawing: Drawing) -> Option<Case> {
+    let mut proposed: Vec<(usize, Value)> = Vec::new();
+    for var in draft.sequences() {
+        if !draft.is_filled(var) {
+            proposed.extend(drawing.propose(&mut draft, var)?);
+            match proposed.iter().position(|(column, _)| *column == var) {
+                Some(at) => draft.fill_near(var, &proposed.remove(at).1)?,
+                None => draft.format.vars[var].kind.draw(&mut draft, var, &mut drawing)?,
             }
-        };
-        earlier.extend(lists.first().and_then(|list| list.first()));
-    }
-    match &of.kind {
-        Kind::Int | Kind::List { .. } => draft.fill_numbers(var, lists),
-        Kind::Text { letters, .. } | Kind::Grid { letters, .. } => {
-            let widths = draft.widths(var, lists.first())?;
-            let chosen = patterns.palette.map(|palette| palette.among(letters, choices));
-            let pattern = patterns.letters.unwrap_or_else(|| letters::Letters::any(choices));
-            let mut rows = pattern.rows(chosen.as_ref().unwrap_or(letters), &widths, choices);
-            if aim.is_tiny && choices.one_in(3) {
-                let earlier = draft.values.iter().flat_map(Value::rows).map(String::as_bytes);
-                letters::echo(&mut rows, earlier, letters, choices);
-            }
-            draft.fill_letters(var, rows);
         }
-        Kind::Graph(graph) => {
-            let vertices = draft.length(&graph.vertices, 0)?;
-            let topology = patterns.topology.unwrap_or_else(|| graph::Topology::any(choices));
-            let ends = graph::edges(
-                graph,
-                vertices,
-                count,
-                topology,
-                patterns.topology.is_none(),
-                choices,
-            )?;
-            draft.fill_edges(var, ends, lists.first().map_or(&[], Vec::as_slice));
-        }
+        draft.meet_counts(var, drawing.choices)?;
     }
-    Some(())
+    draft.finish()
 }

@@ -3,6 +3,8 @@
 use crate::format::choices::Choices;
 use crate::format::expr::Span;
 
+/// A skewed list of words draws from no more than this many.
+const MOST_SYMBOLS: usize = 64;
 /// Where masks, arrays and integer types run out.
 const LANDMARKS: [i128; 14] = [
     64,
@@ -47,6 +49,19 @@ pub(in crate::format) enum Numbers {
     /// The xor of all is zero, for the same reason.
     XorZero,
     Within(Window),
+    /// One above the least or one below the greatest, where a real has all of its digits.
+    NextToBounds,
+    // The rest are for a few symbols, such as the kinds of a row.
+    Only(i64),
+    /// Some far commoner than others.
+    Skewed,
+    Runs,
+    /// One for a long while, and then mostly another.
+    ThenAnother,
+    /// An equal run of each, from the first to the last or back.
+    Rising,
+    Falling,
+    Cycling,
 }
 
 /// A few evenly spaced values. Where they do not all fit a range, the window slides until they do.
@@ -92,13 +107,25 @@ impl Window {
         Window { lean: choices.pick(&[0, 0, 0, 0, 0, 0, 1, -1, -1, 3, -3, -7]), ..self }
     }
 
+    /// In units of which this many make 1.
+    pub fn scaled(self, unit: i64) -> Window {
+        Window {
+            start: self.start.saturating_mul(unit),
+            step: self.step.saturating_mul(unit),
+            ..self
+        }
+    }
+
     /// Wide enough for sums of up to `count` of its values, if those are low.
     pub(super) fn for_sums(self, count: u32) -> Window {
         Window { width: self.width * count, ..self }
     }
 
     fn draw(self, span: Span, choices: &mut dyn Choices) -> i128 {
-        let step = i128::from(self.step);
+        let mut step = i128::from(self.step);
+        while step % 10 == 0 && step > span.hi - span.lo {
+            step /= 10;
+        }
         let last = i128::from(self.width - 1).min((span.hi - span.lo) / step);
         let start = Span::new(span.lo, span.hi - last * step).nearest(self.start.into());
         let draws = (0..=self.lean.unsigned_abs()).map(|_| choices.within(Span::new(0, last)));
@@ -107,7 +134,7 @@ impl Window {
 }
 
 impl Numbers {
-    pub(super) fn any(choices: &mut dyn Choices) -> Numbers {
+    pub fn any(choices: &mut dyn Choices) -> Numbers {
         use Numbers::*;
         choices.pick(&[
             Uniform,
@@ -141,26 +168,6 @@ impl Numbers {
             XorZero,
         ])
     }
-
-    pub(super) fn permutation(self, length: usize, choices: &mut dyn Choices) -> Vec<i64> {
-        let mut values: Vec<i64> = (1..=length as i64).collect();
-        match self {
-            _ if length == 0 => {}
-            Numbers::Ascending | Numbers::Simplest | Numbers::Bottom => {}
-            Numbers::Descending | Numbers::Top => values.reverse(),
-            Numbers::Consecutive => values.rotate_left(1),
-            Numbers::Cluster => values.rotate_left(choices.below(length)),
-            Numbers::AllButOneEqual | Numbers::FewValues => {
-                values.swap(choices.below(length), choices.below(length))
-            }
-            Numbers::Paired => values.chunks_mut(2).for_each(<[i64]>::reverse),
-            Numbers::Alternating => {
-                values.sort_by_key(|value| (*value).min(length as i64 + 1 - value))
-            }
-            _ => choices.shuffle(&mut values),
-        }
-        values
-    }
 }
 
 /// The targets for one list, in order.
@@ -171,7 +178,8 @@ pub(super) struct Stream {
     at: usize,
     /// Values that the pattern comes back to.
     kept: Vec<i128>,
-    odd_one: usize,
+    /// The index at which the pattern changes.
+    turning_point: usize,
     xor: i128,
 }
 
@@ -183,7 +191,7 @@ impl Stream {
             length,
             at: 0,
             kept: Vec::new(),
-            odd_one: 0,
+            turning_point: 0,
             xor: 0,
         }
     }
@@ -204,7 +212,12 @@ impl Stream {
             self.kept = (0..kept).map(|_| biased(choices)).collect();
             if self.pattern == AllButOneEqual {
                 let anywhere = choices.below(self.length);
-                self.odd_one = choices.pick(&[0, self.length - 1, anywhere]);
+                self.turning_point = choices.pick(&[0, self.length - 1, anywhere]);
+            }
+            if self.pattern == Skewed {
+                let symbols = (span.lo..=span.hi).take(MOST_SYMBOLS);
+                self.kept =
+                    symbols.flat_map(|it| vec![it; choices.pick(&[1, 1, 2, 4, 8, 32])]).collect();
             }
         }
         let target = match self.pattern {
@@ -221,8 +234,14 @@ impl Stream {
             Numbers::Bottom => span.lo,
             Numbers::Simplest => origin,
             Numbers::Equal => self.kept[0],
-            Numbers::AllButOneEqual => self.kept[usize::from(at == self.odd_one)],
-            Numbers::FewValues => choices.pick(&self.kept),
+            Numbers::AllButOneEqual => self.kept[usize::from(at == self.turning_point)],
+            Numbers::NextToBounds => choices.pick(&[span.lo + 1, span.hi - 1]),
+            Numbers::Only(number) => number.into(),
+            Numbers::Rising => span.lo + at as i128 * span.count() / self.length as i128,
+            Numbers::Falling => span.hi - at as i128 * span.count() / self.length as i128,
+            Numbers::Cycling => span.lo + at as i128 % span.count(),
+            Numbers::Runs | Numbers::ThenAnother => self.run(span, choices),
+            Numbers::FewValues | Numbers::Skewed => choices.pick(&self.kept),
             Numbers::Cluster => self.kept[0] + choices.within(Span::new(-2, 2)),
             Numbers::Extremes => choices.pick(&[span.lo, span.hi]),
             Numbers::Alternating => [span.hi, span.lo][at % 2],
@@ -241,6 +260,26 @@ impl Stream {
         }
         (self.at, self.xor) = (at + 1, self.xor ^ target);
         target
+    }
+
+    /// The symbol of the run at hand, which ends at `turning_point`.
+    fn run(&mut self, span: Span, choices: &mut dyn Choices) -> i128 {
+        if self.at >= self.turning_point {
+            let length = match (self.pattern, self.at) {
+                (Numbers::ThenAnother, 0) => {
+                    self.length.saturating_sub(1 + choices.spread(self.length as u64 / 2) as usize)
+                }
+                _ => choices.spread((self.length - self.at.min(self.length)) as u64) as usize,
+            };
+            self.turning_point = self.at + length.max(1);
+            let step = 1 + choices.within(Span::new(0, (span.count() - 2).max(0)));
+            let next = self
+                .kept
+                .first()
+                .map(|last| span.lo + (last - span.lo + step).rem_euclid(span.count()));
+            self.kept = vec![next.unwrap_or_else(|| choices.within(span))];
+        }
+        self.kept[0]
     }
 }
 

@@ -1,14 +1,15 @@
 //! Named inputs at maximum size.
 
 use super::aim::{Aim, Patterns};
-use super::graph::Topology;
+use super::figure::Figure;
 use super::letters::Letters;
 use super::numbers::Numbers;
+use super::topology::Topology;
 use crate::format::case::Case;
 use crate::format::choices::Choices;
 use crate::format::deadline::{in_time, was_late};
 use crate::format::expr::Expr;
-use crate::format::model::{Condition, Format, Kind, Var};
+use crate::format::model::{Condition, Format, Var};
 use crate::format::pack::Pack;
 
 #[derive(Debug, Clone)]
@@ -24,23 +25,23 @@ impl Format {
     fn is_free_integer(&self, var: usize) -> bool {
         let under_another = |condition: &Condition| {
             condition.left == Expr::Slot(var)
-                && condition.right.slots().iter().any(|slot| *slot < self.vars.len())
+                && condition.right.slots().iter().any(|slot| *slot < self.stored)
         };
-        self.is_integer(var) && !self.conditions.iter().any(under_another)
+        self.is_scalar(var) && !self.conditions.iter().any(under_another)
     }
 
     /// All have the greatest lengths. The first has every free integer at its bound too, and
     /// uniformly random values otherwise.
     pub fn shapes(&self) -> Vec<Shape> {
         let mut base = Aim { largest: true, ..Aim::capped(self.full_size()) };
-        let lengths: Vec<usize> =
-            (0..self.vars.len()).filter(|var| self.vars[*var].is_length).collect();
+        let lengths: Vec<usize> = self.columns().filter(|var| self.vars[*var].is_length).collect();
         for (patterns, var) in base.patterns.iter_mut().zip(&self.vars) {
             let numbers = Some(if var.is_length { Numbers::Top } else { Numbers::Uniform });
             *patterns = Patterns {
                 numbers,
                 letters: Some(Letters::Uniform),
                 topology: Some(Topology::Random),
+                figure: Some(Figure::Random),
                 palette: None,
             };
         }
@@ -50,8 +51,11 @@ impl Format {
             change(&mut aim);
             shapes.push(Shape { name, aim, most_tests });
         };
-        let is_value = |var: &usize| self.is_dimension(*var) && !self.vars[*var].is_length;
-        let values: Vec<usize> = (0..self.vars.len()).filter(is_value).collect();
+        let is_value = |var: &usize| {
+            let of = &self.vars[*var];
+            self.is_dimension(*var) && of.kind.traits().are_independent && !of.is_length
+        };
+        let values: Vec<usize> = self.columns().filter(is_value).collect();
         let set = |aim: &mut Aim, vars: &[usize], numbers| {
             vars.iter().for_each(|var| aim.patterns[*var].numbers = Some(numbers))
         };
@@ -65,7 +69,7 @@ impl Format {
             add("all at maximum".to_owned(), false, &|aim| set(aim, &values, Numbers::Top));
             add("values at minimum".to_owned(), false, &|aim| set(aim, &values, Numbers::Bottom));
         }
-        if self.tests.is_some() && !self.sums.is_empty() {
+        if self.has_tests && !self.sums.is_empty() {
             add("most tests".to_owned(), true, &|_| {});
         }
         for (group, others) in [(&lengths, "lengths"), (&values, "values")]
@@ -74,10 +78,7 @@ impl Format {
         {
             for &var in group {
                 add(
-                    format!(
-                        "{} at maximum, other {others} at minimum",
-                        self.vars[var].number_name()
-                    ),
+                    format!("{} at maximum, other {others} at minimum", self.vars[var].name),
                     false,
                     &|aim| {
                         set(aim, group, Numbers::Bottom);
@@ -87,13 +88,31 @@ impl Format {
                 );
             }
         }
-        for (index, var) in self.vars.iter().enumerate() {
-            for (name, change) in variations(var) {
-                add(name, false, &|aim| {
-                    let patterns = &mut aim.patterns[index];
-                    patterns.numbers = change.numbers.or(patterns.numbers);
-                    patterns.letters = change.letters.or(patterns.letters);
-                    patterns.topology = change.topology.or(patterns.topology);
+        for var in self.columns() {
+            for (name, change) in self.vars[var].kind.shapes(self, var) {
+                add(name, false, &|aim| aim.patterns[var] = change.or(aim.patterns[var]));
+            }
+        }
+        let lists: Vec<usize> =
+            values.iter().copied().filter(|var| !self.is_scalar(*var)).collect();
+        let named = |columns: &[usize]| {
+            columns.iter().map(|var| &*self.vars[*var].name).collect::<Vec<_>>().join(" ")
+        };
+        for (&lower, &upper) in
+            lists.iter().flat_map(|lower| lists.iter().map(move |upper| (lower, upper)))
+        {
+            if lower != upper && self.gap(lower, upper).is_some() {
+                add(format!("{} full range", named(&[lower, upper])), false, &|aim| {
+                    set(aim, &free, Numbers::Top);
+                    set(aim, &[lower], Numbers::Bottom);
+                    set(aim, &[upper], Numbers::Top);
+                });
+            }
+        }
+        for rows in &self.distinct_rows {
+            if rows.columns.len() > 1 && rows.columns.iter().all(|var| lists.contains(var)) {
+                add(format!("{} collinear", named(&rows.columns)), false, &|aim| {
+                    set(aim, &rows.columns, Numbers::Consecutive)
                 });
             }
         }
@@ -121,58 +140,17 @@ impl Format {
     }
 }
 
-/// The hard shapes of one variable's kind.
-fn variations(var: &Var) -> Vec<(String, Patterns)> {
-    let mut found = Vec::new();
-    let numbers: &[(&str, Numbers)] = match () {
-        () if var.is_permutation() => &[
-            ("ascending", Numbers::Ascending),
-            ("descending", Numbers::Descending),
-            ("one cycle", Numbers::Consecutive),
-        ],
-        () if var.rank() > 0 && var.has_numbers() && !var.is_length => &[
-            ("all equal", Numbers::Equal),
-            ("ascending", Numbers::Ascending),
-            ("descending", Numbers::Descending),
-            ("alternating extremes", Numbers::Alternating),
-            ("in pairs", Numbers::Paired),
-        ],
-        () => &[],
-    };
-    for (name, numbers) in numbers {
-        found.push((
-            format!("{} {name}", var.number_name()),
-            Patterns { numbers: Some(*numbers), ..Patterns::default() },
-        ));
-    }
-    let letters = var.letters().unwrap_or_default();
-    let single = (0..letters.len())
-        .filter(|index| letters.len() <= 4 || [0, letters.len() - 1].contains(index));
-    let single =
-        single.map(|index| (format!("all {}", char::from(letters[index])), Letters::Only(index)));
-    let mixed = [("alternating", Letters::Alternating), ("mirrored", Letters::Mirrored)];
-    let mixed = mixed
-        .into_iter()
-        .filter(|_| letters.len() > 1)
-        .map(|(name, pattern)| (name.to_owned(), pattern));
-    for (name, letters) in single.chain(mixed) {
-        found.push((
-            format!("{} {name}", var.name),
-            Patterns { letters: Some(letters), ..Patterns::default() },
-        ));
-    }
-    let topologies = [
-        ("path", Topology::Path),
-        ("star", Topology::Star),
-        ("caterpillar", Topology::Caterpillar),
-        ("binary tree", Topology::Binary),
-        ("broom", Topology::Broom),
+/// The hard shapes of a list of amounts.
+pub(in crate::format) fn list_shapes(var: &Var) -> Vec<(String, Patterns)> {
+    let shapes = [
+        ("all equal", Numbers::Equal),
+        ("ascending", Numbers::Ascending),
+        ("descending", Numbers::Descending),
+        ("alternating extremes", Numbers::Alternating),
+        ("in pairs", Numbers::Paired),
     ];
-    for (name, topology) in topologies.into_iter().filter(|_| matches!(var.kind, Kind::Graph(_))) {
-        found.push((
-            format!("{} {name}", var.name),
-            Patterns { topology: Some(topology), ..Patterns::default() },
-        ));
-    }
-    found
+    let shapes = shapes.into_iter().filter(|_| var.rank() > 0 && !var.is_length);
+    shapes
+        .map(|(name, numbers)| (format!("{} {name}", var.name), Patterns::of_numbers(numbers)))
+        .collect()
 }

@@ -10,7 +10,8 @@ use crate::format::case::Value;
 use crate::format::check::Violation;
 use crate::format::deadline::{in_time, until_late};
 use crate::format::expr::{Expr, Relation, Span};
-use crate::format::model::{Format, Place};
+use crate::format::model::Format;
+use crate::format::place::Place;
 
 /// Groups of up to this many places are cheaper to try one by one than to halve.
 const TRIED_SINGLY: usize = 4;
@@ -101,11 +102,17 @@ impl Outline {
     }
 
     /// Two places at which the condition does not hold.
-    fn breach(&self, values: &[Value], places: &[Vec<Place>; 2]) -> Option<[Place; 2]> {
+    fn breach(
+        &self,
+        format: &Format,
+        values: &[Value],
+        places: &[Vec<Place>; 2],
+    ) -> Option<[Place; 2]> {
         let mut elements = [Vec::new(), Vec::new()];
         for side in 0..2 {
             for &place in until_late(&places[side]) {
-                let value = |term: &Expr| term.value(&|slot| number_at(values, slot, place));
+                let value =
+                    |term: &Expr| term.value(&|slot| number_at(format, values, slot, place));
                 if let Some(terms) = self.terms[side].iter().map(value).collect() {
                     elements[side].push(Element { place, terms });
                 } else if let Some(other) =
@@ -185,17 +192,17 @@ impl PairCondition {
         values: &[Value],
     ) -> Result<(), Violation> {
         let outline = Outline::new(format, self);
-        let places = self.leads.map(|lead| until_late(values[lead].places()).collect::<Vec<_>>());
+        let places = [0, 1].map(|side| self.places(format, values, side));
         let breach = if self.by_row {
-            let in_row = |places: &[Place], row: usize| {
-                let start = places.partition_point(|place| place.row < row);
-                places[start..].iter().copied().take_while(|place| place.row == row).collect()
+            let in_row = |places: &[Place], row: Place| {
+                let start = places.partition_point(|place| *place < row);
+                places[start..].iter().copied().take_while(|place| place.overlaps(row)).collect()
             };
-            until_late(0..values[self.leads[0]].count()).find_map(|row| {
-                outline.breach(values, &[in_row(&places[0], row), in_row(&places[1], row)])
+            until_late(values[self.leads[0]].leaves()).find_map(|(row, _)| {
+                outline.breach(format, values, &[in_row(&places[0], row), in_row(&places[1], row)])
             })
         } else {
-            outline.breach(values, &places)
+            outline.breach(format, values, &places)
         };
         match breach {
             Some(places) => Err(self.violation(format, values, places)),
@@ -208,18 +215,15 @@ impl PairCondition {
         let found = |paired_slot: &usize| {
             let (slot, side) = unpaired(*paired_slot);
             let place = places[side];
-            let name = match format.vars.get(slot) {
-                None => "i".to_owned(),
-                Some(var) if var.rank() == 0 => var.number_name(),
-                Some(var) if var.rank() == 1 => format!("{}[{}]", var.number_name(), place.row + 1),
-                Some(var) => format!("{}[{}][{}]", var.name, place.row + 1, place.index),
-            };
-            format!("{name} = {}", number_at(values, *paired_slot, place))
+            let var = &format.vars[slot];
+            let indices = place.path()[..var.rank()].iter().map(|at| format!("[{}]", at + 1));
+            let number = format.spelt(slot, format.number_at(slot, values, place));
+            format!("{}{} = {number}", var.name, indices.collect::<String>())
         };
         let found: Vec<String> = self.condition.slots.iter().map(found).collect();
         let order = |side: usize| {
             let (lead, place) = (self.leads[side], places[side]);
-            (format.line_of(lead), place.row, lead, place.column)
+            (format.vars[lead].block, place.prefix(1), lead, place)
         };
         let last = usize::from(order(1) > order(0));
         let message = format.complaint(&self.condition.reason, &found.join(", "));

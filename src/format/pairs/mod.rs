@@ -4,8 +4,10 @@ mod check;
 mod room;
 
 use super::case::Value;
+use super::deadline::until_late;
 use super::expr::{Expr, HUGE, Span};
-use super::model::{Condition, Format, Place};
+use super::model::{Condition, Format};
+use super::place::Place;
 
 /// Its sides, 0 and 1, are its two index letters.
 #[derive(Debug, Clone)]
@@ -40,16 +42,13 @@ impl Format {
 
     /// Whether the slot differs from place to place.
     fn is_indexed(&self, slot: usize) -> bool {
-        self.vars.get(slot).is_none_or(|var| var.rank() > 0)
+        self.vars[slot].is_indexed()
     }
 }
 
 /// What a paired slot holds when its side is at this place.
-fn number_at(values: &[Value], slot: usize, place: Place) -> i128 {
-    match values.get(unpaired(slot).0) {
-        Some(value) => value.number(place.row, place.column).into(),
-        None => place.index as i128,
-    }
+fn number_at(format: &Format, values: &[Value], slot: usize, place: Place) -> i128 {
+    format.number_at(unpaired(slot).0, values, place)
 }
 
 impl PairCondition {
@@ -58,6 +57,12 @@ impl PairCondition {
         let slots = self.condition.slots.iter().map(|slot| unpaired(*slot));
         let own = slots.filter(|(slot, on)| *on == side && format.is_indexed(*slot));
         own.map(|(slot, _)| slot).collect()
+    }
+
+    /// The places that one side runs over.
+    fn places(&self, format: &Format, values: &[Value], side: usize) -> Vec<Place> {
+        let slots = self.indexed_slots(format, side);
+        until_late(format.shared_places(Some(self.leads[side]), &slots, values)).collect()
     }
 
     /// The two lists, if it compares nothing else, as `a_i < b_j` does.

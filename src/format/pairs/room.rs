@@ -13,7 +13,7 @@ use crate::format::model::{Condition, Format};
 impl Draft<'_> {
     /// How many numbers the variable has, and how many different ones it needs.
     fn demand(&self, var: usize) -> Option<(i128, i128)> {
-        let lengths = self.lists(var)?.into_iter().map(|(_, length)| length as i128);
+        let lengths = self.groups(var)?.into_iter().map(|(_, length)| length as i128);
         let longest = lengths.clone().max().unwrap_or(0);
         let is_distinct = self.format.vars[var].distinct.is_some();
         Some((lengths.sum(), if is_distinct { longest } else { longest.min(1) }))
@@ -45,9 +45,9 @@ impl PairCondition {
         }
         let (own, equation) = (paired(var, side), self.as_equation());
         let mut spans = format.paired_spans(&draft.slots);
-        for place in until_late(draft.values[self.leads[1 - side]].places()) {
+        for place in until_late(self.places(format, &draft.values, 1 - side)) {
             for other in others.iter().map(|slot| paired(*slot, 1 - side)) {
-                spans[other] = Span::point(number_at(&draft.values, other, place));
+                spans[other] = Span::point(number_at(format, &draft.values, other, place));
             }
             spans[own] = allowed.domain();
             if self.condition.relation == Relation::Unequal
@@ -82,7 +82,12 @@ impl PairCondition {
         // The other's lengths may hang on a list that is not filled yet.
         let has_lengths =
             |slot: usize| draft.format.vars[slot].rank() == 0 || draft.is_filled(slot);
-        if !draft.format.vars[other].lengths().flat_map(|length| length.slots()).all(has_lengths) {
+        if !draft.format.vars[other]
+            .lengths
+            .iter()
+            .flat_map(|length| length.slots())
+            .all(has_lengths)
+        {
             return Some(());
         }
         let (count, needs) = draft.demand(var)?;

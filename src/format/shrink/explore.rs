@@ -2,7 +2,7 @@
 
 use super::Shrinker;
 use crate::format::case::Case;
-use crate::format::choices::{Choices, Seeded};
+use crate::format::choices::Choices;
 use crate::format::generate::Aim;
 
 impl Shrinker<'_> {
@@ -43,7 +43,7 @@ impl Shrinker<'_> {
         if !self.can_change_values() {
             return;
         }
-        let choices: &mut dyn Choices = &mut Seeded::new(0, 0, before);
+        let choices: &mut dyn Choices = &mut self.choices();
         for _ in 0..self.affordable((self.effort / 2).min(4000)) {
             if self.steps > before || self.is_stopped() {
                 break;

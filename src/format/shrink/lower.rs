@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use super::Shrinker;
 use crate::format::case::Value;
 use crate::format::deadline::{sort_in_time, until_late};
+use crate::format::place::Place;
 use crate::format::spot::Spot;
 
 /// `offset`, moved `amount` toward zero.
@@ -18,7 +19,12 @@ impl Shrinker<'_> {
     }
 
     /// Maps the offset of every spot at once.
-    fn map(&mut self, test: usize, spots: &[Spot], change: impl Fn(Spot, i128) -> i128) -> bool {
+    pub fn map(
+        &mut self,
+        test: usize,
+        spots: &[Spot],
+        change: impl Fn(Spot, i128) -> i128,
+    ) -> bool {
         let (format, Some(first)) = (self.format, spots.first()) else { return false };
         self.edit(test, first.var, |case| {
             for &spot in until_late(spots) {
@@ -53,7 +59,7 @@ impl Shrinker<'_> {
 
     /// Sets whole runs to their simplest, halving each run that will not go.
     pub(super) fn simplify_runs(&mut self, test: usize) {
-        for var in 0..self.format.vars.len() {
+        for var in self.format.columns() {
             let spots = self.format.spots(&self.best[test], var);
             let (mut runs, mut misses_left) =
                 (VecDeque::from([&spots[..]]), self.affordable(400).max(48));
@@ -73,11 +79,9 @@ impl Shrinker<'_> {
     /// Changes all of a variable's values, or all of the test's, in ways that keep their relations.
     pub(super) fn lower_together(&mut self, test: usize) {
         let format = self.format;
-        let numeric: Vec<usize> =
-            (0..format.vars.len()).filter(|var| format.vars[*var].letters().is_none()).collect();
-        let groups = (0..format.vars.len())
-            .map(|var| vec![var])
-            .chain((numeric.len() > 1).then_some(numeric));
+        let numeric: Vec<usize> = format.columns().filter(|var| format.is_numeric(*var)).collect();
+        let groups =
+            format.columns().map(|var| vec![var]).chain((numeric.len() > 1).then_some(numeric));
         for group in groups {
             let spots: Vec<Spot> =
                 group.iter().flat_map(|var| format.spots(&self.best[test], *var)).collect();
@@ -98,7 +102,7 @@ impl Shrinker<'_> {
         };
         let order = levels(self);
         self.map(test, spots, |_, offset| order.partition_point(|level| *level < offset) as i128);
-        if format.vars[spots[0].var].letters().is_none() {
+        if format.is_numeric(spots[0].var) {
             // These work on the numbers themselves, whose bits and ratios are what a solution sees.
             let whole = |s: &mut Self, change: &dyn Fn(i128) -> i128| {
                 s.map(test, spots, |spot, offset| {
@@ -145,9 +149,8 @@ impl Shrinker<'_> {
         let var = spots[0].var;
         self.edit(test, var, |case| match &mut case.values[var] {
             Value::List(numbers) => numbers.sort_by_key(|number| number.unsigned_abs()),
-            Value::Lists(rows) => rows.sort(),
-            Value::Texts(rows) => rows.sort(),
-            _ => {}
+            Value::Nested(rows) => rows.sort(),
+            Value::Int(_) | Value::Text(_) => {}
         });
     }
 
@@ -162,7 +165,6 @@ impl Shrinker<'_> {
         let number =
             |s: &Self, spot: Spot| s.format.offset(&s.best[test], spot) + s.format.base(spot);
         for &spot in spots.iter().take(self.affordable(200)) {
-            let is_letter = self.format.vars[spot.var].letters().is_some();
             let small = 0..self.distance(test, spot).min(if spots.len() > 8 { 3 } else { 12 });
             if small
                 .into_iter()
@@ -171,7 +173,7 @@ impl Shrinker<'_> {
                 continue;
             }
             self.map(test, &[spot], |_, offset| offset.abs());
-            if !is_letter && spots.len() <= 8 {
+            if self.format.is_numeric(spot.var) && spots.len() <= 8 {
                 // Answers often repeat with a period made of the other values, or of a round number.
                 let others: Vec<i128> = self
                     .format
@@ -190,16 +192,47 @@ impl Shrinker<'_> {
                     1 << 32,
                 ]);
                 for period in sums.chain(round).filter(|period| *period > 1) {
-                    let periods = |s: &Self| s.distance(test, spot) / period;
-                    self.descend(periods, false, |s, count| {
-                        s.map(test, &[spot], |_, offset| toward_zero(offset, count * period))
-                    });
+                    self.lower_by_multiples(test, spot, period, false);
                 }
             }
-            let distance = |s: &Self| s.distance(test, spot);
-            self.descend(distance, true, |s, amount| {
-                s.map(test, &[spot], |_, offset| toward_zero(offset, amount))
-            });
+            self.lower_by_multiples(test, spot, 1, true);
+        }
+    }
+
+    /// See [`Shrinker::descend`] for `fully`.
+    pub fn lower_by_multiples(&mut self, test: usize, spot: Spot, step: i128, fully: bool) {
+        self.descend(
+            |s| s.distance(test, spot) / step,
+            fully,
+            |s, count| s.map(test, &[spot], |_, offset| toward_zero(offset, count * step)),
+        );
+    }
+
+    /// Puts whole rows in order, so that one failure ends the same from any start.
+    pub(super) fn sort_rows(&mut self, test: usize) {
+        let format = self.format;
+        for var in format.columns() {
+            let Some(rows) = format.vars[var].count() else { continue };
+            let columns: Vec<usize> = format
+                .columns()
+                .filter(|other| format.vars[*other].count() == Some(rows))
+                .collect();
+            if columns[0] == var && columns.len() > 1 {
+                self.edit(test, var, |case| {
+                    let mut order: Vec<usize> = (0..case.values[var].count()).collect();
+                    order.sort_by_cached_key(|row| {
+                        Vec::from_iter(
+                            columns.iter().map(|it| case.values[*it].select(*row..row + 1)),
+                        )
+                    });
+                    format.reorder_rows(
+                        case,
+                        std::slice::from_ref(rows),
+                        Place::ROOT,
+                        order.into_iter(),
+                    );
+                });
+            }
         }
     }
 

@@ -3,9 +3,8 @@
 //! One input is less than another if it has fewer tests; then fewer numbers and letters; then a
 //! smaller total distance from the simplest values; then a simpler value at the first difference.
 
-pub(super) mod cut;
+mod cut;
 mod explore;
-mod graph;
 mod lower;
 mod parts;
 
@@ -15,9 +14,12 @@ use std::time::{Duration, Instant};
 use foldhash::HashSet;
 use foldhash::quality::FixedState;
 
-use super::case::{Case, Value};
+pub(super) use self::cut::{Cut, Cutting};
+use super::case::Case;
+use super::choices::Seeded;
 use super::deadline::{is_late, until_late};
 use super::model::Format;
+use super::place::Place;
 
 /// In an input with more numbers and letters than this, only lengths shrink. A pass over values
 /// lists them all, which for the largest inputs would take gigabytes.
@@ -70,7 +72,7 @@ enum Stage {
     Leaps,
 }
 
-const PASSES: [Pass; 11] = [
+const PASSES: [Pass; 12] = [
     Pass { name: "try small parts", stage: Stage::Coarse, run: |s| s.try_parts() },
     Pass { name: "drop tests", stage: Stage::Coarse, run: |s| s.drop_tests() },
     Pass { name: "try the least tests", stage: Stage::Coarse, run: |s| s.try_small_cases(24) },
@@ -90,9 +92,9 @@ const PASSES: [Pass; 11] = [
         run: |s| s.change_values(Shrinker::lower_together),
     },
     Pass {
-        name: "tidy graphs",
+        name: "simplify by kind",
         stage: Stage::Coarse,
-        run: |s| s.change_values(Shrinker::tidy_graphs),
+        run: |s| s.change_values(Shrinker::simplify_by_kind),
     },
     Pass {
         name: "cut every run",
@@ -104,6 +106,7 @@ const PASSES: [Pass; 11] = [
         stage: Stage::Fine,
         run: |s| s.change_values(Shrinker::lower_each),
     },
+    Pass { name: "sort rows", stage: Stage::Pairs, run: |s| s.change_values(Shrinker::sort_rows) },
     Pass {
         name: "change pairs",
         stage: Stage::Pairs,
@@ -174,9 +177,9 @@ impl MissLimits {
 /// The order of inputs, but for its last rule.
 type Weight = (usize, usize, u128);
 
-struct Shrinker<'a> {
-    format: &'a Format,
-    best: Vec<Case>,
+pub(super) struct Shrinker<'a> {
+    pub format: &'a Format,
+    pub best: Vec<Case>,
     weight: Weight,
     effort: usize,
     tried: HashSet<u64>,
@@ -192,31 +195,20 @@ struct Shrinker<'a> {
 impl Format {
     /// Visits each number's distance from its origin, and each letter's place in its alphabet.
     fn distances(&self, cases: &[Case], visit: &mut impl FnMut(u64)) {
-        for (index, value) in until_late(cases).flat_map(|case| case.values.iter().enumerate()) {
-            let origin = self.origin(index);
-            // A negative number is a little less simple than its positive twin.
-            let number = |number: i64| {
-                number.abs_diff(origin).saturating_mul(2).saturating_add((number < origin).into())
-            };
-            let mut places = [0; 256];
-            (0..)
-                .zip(self.vars[index].letters().unwrap_or_default())
-                .for_each(|(at, letter)| places[*letter as usize] = 2 * at);
-            let mut text =
-                |text: &String| text.bytes().for_each(|letter| visit(places[letter as usize]));
-            match value {
-                Value::Text(row) => text(row),
-                Value::Texts(rows) => until_late(rows).for_each(text),
-                Value::Edges(edges) => {
-                    for edge in until_late(edges) {
-                        [edge.from as u64, edge.to as u64]
-                            .into_iter()
-                            .chain(edge.weight.map(number))
-                            .for_each(&mut *visit);
-                    }
+        for (case, var) in
+            until_late(cases).flat_map(|case| self.columns().map(move |var| (case, var)))
+        {
+            let (kind, origin) = (&self.vars[var].kind, self.origin(var));
+            match kind.letters() {
+                Some(letters) => {
+                    let mut places = [0; 256];
+                    (0..)
+                        .zip(letters)
+                        .for_each(|(at, letter)| places[usize::from(*letter)] = 2 * at);
+                    case.values[var].each(&mut |letter| visit(places[letter as usize & 0xFF]));
                 }
-                _ => until_late(value.places())
-                    .for_each(|at| visit(number(value.number(at.row, at.column)))),
+                None => self
+                    .each_number(var, &case.values, |number| visit(kind.distance(number, origin))),
             }
         }
     }
@@ -237,7 +229,7 @@ impl Format {
 }
 
 impl Shrinker<'_> {
-    fn is_stopped(&self) -> bool {
+    pub fn is_stopped(&self) -> bool {
         self.stopped || is_late()
     }
 
@@ -291,7 +283,7 @@ impl Shrinker<'_> {
     }
 
     /// Changes one test, mends what that breaks while keeping `var` as changed, and tries it.
-    fn edit(&mut self, test: usize, var: usize, change: impl FnOnce(&mut Case)) -> bool {
+    pub fn edit(&mut self, test: usize, var: usize, change: impl FnOnce(&mut Case)) -> bool {
         if self.is_stopped() {
             return false;
         }
@@ -321,7 +313,7 @@ impl Shrinker<'_> {
     }
 
     /// How many tries in vain a pass may spend: fewer on a large input, or with little effort.
-    fn affordable(&self, most: usize) -> usize {
+    pub fn affordable(&self, most: usize) -> usize {
         (self.effort.saturating_mul(1000) / (self.weight.1 + 1)).min(self.effort).min(most).max(4)
     }
 
@@ -342,6 +334,23 @@ impl Shrinker<'_> {
             }
             fruitless = if self.steps > before { 0 } else { fruitless + 1 };
             size = if size == 1 { 0 } else { size.min(extent(self)).div_ceil(2).min(size - 1) };
+        }
+    }
+
+    /// The same for the same shrinking so far.
+    pub fn choices(&self) -> Seeded {
+        Seeded::new(0, 0, self.steps)
+    }
+
+    fn simplify_by_kind(&mut self, test: usize) {
+        let format = self.format;
+        for var in format.columns() {
+            let leaves = self.best[test].values[var].leaves().into_iter().map(|(group, _)| group);
+            let mut groups: Vec<Place> = leaves.take(self.affordable(16)).collect();
+            groups.extend(format.is_scalar(var).then_some(Place::ROOT));
+            for group in groups {
+                format.vars[var].kind.simplify(self, test, var, group);
+            }
         }
     }
 

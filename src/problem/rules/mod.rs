@@ -20,6 +20,7 @@ use self::oracle::RulesOracle;
 use self::process::Worker;
 use self::wire::{Program, Summary};
 use super::{OpenError, Oracle};
+use crate::format::Format;
 use crate::text::{escape_line, read_source};
 
 fn cannot_run(path: &str, cause: &str) -> OpenError {
@@ -39,20 +40,19 @@ struct Loaded {
 }
 
 impl Rules {
-    /// `names` are the format's, in the order of a case's values, and `winners` are two or three
-    /// words.
-    pub fn load(path: &Path, names: &[String], winners: &[String]) -> Result<Rules, OpenError> {
+    /// `winners` are two or three words.
+    pub fn load(path: &Path, format: &Format, winners: &[String]) -> Result<Rules, OpenError> {
         let shown = path.to_string_lossy().into_owned();
         let source = read_source(path)
             .map_err(|error| format!("cannot read {}: {error}", escape_line(&shown)))?;
-        let Checked { outline, translation, warnings } =
-            check_source(&source, names).map_err(|mistake| match &mistake.message[..] {
+        let Checked { outline, translation, warnings } = check_source(&source, &format.names())
+            .map_err(|mistake| match &mistake.message[..] {
                 hints::NO_THREAD => cannot_run(&shown, hints::NO_THREAD),
                 _ => mistake.render(&shown, &source).into(),
             })?;
         let warnings = warnings.iter().map(|warning| warning.render(&shown, &source)).collect();
-        let (names, winners) = (names.to_vec(), winners.to_vec());
-        let program = Program { path: shown, source, outline, translation, names, winners };
+        let (fields, winners) = (format.fields().to_vec(), winners.to_vec());
+        let program = Program { path: shown, source, outline, translation, fields, winners };
         let (worker, summary) = Worker::start(&program, None)?;
         Ok(Rules(Arc::new(Loaded { program, summary, warnings, spare: Mutex::new(Some(worker)) })))
     }
@@ -60,6 +60,11 @@ impl Rules {
     /// An oracle with its own worker and memo. It costs nothing until it is asked something.
     pub fn oracle(&self) -> Box<dyn Oracle> {
         Box::new(RulesOracle::new(self.clone()))
+    }
+
+    /// Whether the rules can answer a test. If not, they only say which tests are valid.
+    pub fn is_oracle(&self) -> bool {
+        self.0.summary.has_start || self.0.summary.has_answer
     }
 
     pub fn has_valid(&self) -> bool {
@@ -74,11 +79,6 @@ impl Rules {
     /// Whether what the search learns on one case saves it work on the next.
     pub fn remembers(&self) -> bool {
         self.0.summary.is_game && self.0.summary.carries_over
-    }
-
-    /// Whether the answer is a word from `winners`, for lack of an `answer` in the rules.
-    pub fn names_winner(&self) -> bool {
-        !self.0.summary.has_answer
     }
 
     /// Rendered diagnostics.

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::source::{Outline, Translation};
-use crate::format::Case;
+use crate::format::{Case, Field};
 use crate::game::Budget;
 use crate::problem::{Attempt, Measure, OracleError};
 
@@ -30,13 +30,20 @@ pub struct Program {
     pub source: String,
     pub outline: Outline,
     pub translation: Translation,
-    pub names: Vec<String>,
+    pub fields: Vec<Field>,
     pub winners: Vec<String>,
+}
+
+impl Program {
+    pub fn names(&self) -> Vec<String> {
+        self.fields.iter().map(|field| field.name.clone()).collect()
+    }
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Summary {
     pub is_game: bool,
+    pub has_start: bool,
     pub has_answer: bool,
     pub has_valid: bool,
     pub carries_over: bool,

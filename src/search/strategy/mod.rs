@@ -2,6 +2,7 @@
 
 mod climbing;
 mod generator;
+mod grown;
 mod maximum;
 mod medium;
 mod mutated;
@@ -11,6 +12,7 @@ mod steered;
 
 pub use climbing::Climbing;
 pub use generator::{Generator, generator_seed};
+pub use grown::Grown;
 pub use maximum::Maximum;
 pub use medium::Medium;
 pub use mutated::Mutated;

@@ -1,7 +1,6 @@
 //! Small changes to the samples, and to earlier tests.
 //!
-//! A sample has the structure that the problem is about, which random values seldom have. An
-//! earlier test is known to be valid, which matters where a validator rejects most fresh ones.
+//! A sample has the structure that the problem is about, which random values seldom have.
 
 use super::{Dice, Next, Strategy};
 use crate::format::{Case, Choices, Format};

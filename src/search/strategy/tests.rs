@@ -13,7 +13,11 @@ fn list() -> Format {
 }
 
 fn numbers(case: &Case) -> &[i64] {
-    match &case.values[1] {
+    column(case, 1)
+}
+
+fn column(case: &Case, index: usize) -> &[i64] {
+    match &case.values[index] {
         Value::List(numbers) => numbers,
         other => panic!("{other:?}"),
     }
@@ -146,4 +150,46 @@ fn what_the_generator_printed_is_offered_once_however_often_it_is_printed() {
     }
     seeds.dedup();
     assert_eq!((seeds.len(), offered), (5, vec![printed]));
+}
+
+/// The valid tests among so many trials of `Grown` beside `Random`, each with its phase.
+fn valid_among(format: &Format, trials: u64, is_valid: fn(&Case) -> bool) -> Vec<(Phase, Case)> {
+    let strategies: Vec<Box<dyn Strategy>> =
+        vec![Box::new(Random::new(format, 1)), Box::new(Grown::new(format, &[], 1))];
+    let mut schedule = Schedule::new(Plan::in_turns(format, Oracles::NONE), strategies);
+    let mut valid = Vec::new();
+    while let Step::Job(trial) = schedule.next()
+        && let Candidate::Tests(mut tests) = trial.candidate
+        && trial.index < trials
+    {
+        tests.cases.retain(is_valid);
+        valid.extend(tests.cases.iter().map(|case| (trial.phase, case.clone())));
+        let rejected = u64::from(tests.cases.is_empty());
+        let observation = Observation { tests: tests.cases, rejected, ..Observation::default() };
+        schedule.observe(trial.index, observation);
+    }
+    valid
+}
+
+#[test]
+fn grown_tests_reach_hundreds_of_rows_where_only_what_is_in_a_set_may_leave_it() {
+    let format = format("q\no = repeat q:\n| 1 x\n| 2 x", &["1 <= q <= 1000", "1 <= x <= 10^9"]);
+    let is_valid = |case: &Case| {
+        let mut set = std::collections::HashSet::new();
+        let mut rows =
+            (0..numbers(case).len()).map(|row| (numbers(case)[row], column(case, 2)[row]));
+        rows.all(|(kind, x)| if kind == 0 { set.insert(x) } else { set.remove(&x) })
+    };
+    let valid = valid_among(&format, 4000, is_valid);
+    let most_removals = |phase| {
+        let own = valid.iter().filter(|(own, case)| *own == phase && numbers(case).len() >= 200);
+        own.map(|(_, case)| numbers(case).iter().sum::<i64>()).max().unwrap_or(0)
+    };
+    assert_eq!(most_removals(Phase::Random), 0);
+    assert!(most_removals(Phase::Grown) >= 20, "{}", most_removals(Phase::Grown));
+}
+
+#[test]
+fn nothing_is_grown_while_every_fresh_test_is_valid() {
+    assert!(valid_among(&list(), 200, |_| true).iter().all(|(phase, _)| *phase == Phase::Random));
 }

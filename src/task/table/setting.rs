@@ -1,6 +1,6 @@
 //! The arguments `n=0..100` and `a=2`.
 
-use crate::format::{Format, Given, Value};
+use crate::format::{Format, Given};
 use crate::text::units::grouped;
 use crate::text::{clip, closest};
 
@@ -10,7 +10,7 @@ const MOST_CELLS: u64 = 1 << 20;
 #[derive(Debug, Clone)]
 pub struct Setting {
     pub name: String,
-    /// Its place in a case.
+    /// Its place among the format's names.
     pub var: usize,
     pub values: Values,
 }
@@ -22,8 +22,8 @@ pub enum Values {
         count: usize,
     },
     Number(i64),
-    /// A list, a string, a grid or a graph, and how it was written.
-    Whole(Value, String),
+    /// Any other kind of value, and how it was written.
+    Whole(Given, String),
 }
 
 impl Setting {
@@ -55,7 +55,7 @@ impl Setting {
         match &self.values {
             Values::Range { first, .. } => Given::Number(first + step as i64),
             Values::Number(number) => Given::Number(*number),
-            Values::Whole(value, _) => Given::Whole(value.clone()),
+            Values::Whole(given, _) => given.clone(),
         }
     }
 }

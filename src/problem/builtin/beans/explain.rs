@@ -180,7 +180,7 @@ impl<'a> Play<'a> {
         let width = rows[0].len();
         let square =
             |(kind, grundy)| (kind != WALL).then_some(Square { grundy, bean: kind == BEAN });
-        let row = |(row, values): (&String, &[u8])| {
+        let row = |(row, values): (&&str, &[u8])| {
             row.bytes().zip(values.iter().copied()).take(CORNER.1).map(square).collect()
         };
         Board {
@@ -192,7 +192,7 @@ impl<'a> Play<'a> {
     }
 }
 
-pub fn explain(rows: &[String], budget: Budget) -> Explanation {
+pub fn explain(rows: &[&str], budget: Budget) -> Explanation {
     let walked = (walk::cost(rows) <= budget.moves).then(|| walk::walk(rows, u64::MAX)).flatten();
     let note = walked.is_none().then(|| FROM_FAST.to_owned());
     let mut play =

@@ -54,24 +54,24 @@ impl<'a, R: Iterator<Item = &'a [u8]>, V: FnMut(&Plane, &Values)> Job for Sweep<
     }
 }
 
-fn sweep<V>(rows: &[String], visit: V) -> Sweep<impl Iterator<Item = &[u8]>, V> {
-    Sweep { rows: rows.iter().rev().map(String::as_bytes), width: rows[0].len(), visit }
+fn sweep<'a, V>(rows: &'a [&str], visit: V) -> Sweep<impl Iterator<Item = &'a [u8]>, V> {
+    Sweep { rows: rows.iter().rev().map(|row| row.as_bytes()), width: rows[0].len(), visit }
 }
 
 fn ignore(_: &Plane, _: &Values) {}
 
 /// The xor of the beans' values.
-pub fn value(rows: &[String]) -> u8 {
+pub fn value(rows: &[&str]) -> u8 {
     scan::run(sweep(rows, ignore)).expect("a case has only valid cells")
 }
 
 /// As [`value`], the way that a processor with no vector instructions gets it.
-pub fn value_portably(rows: &[String]) -> Option<u8> {
+pub fn value_portably(rows: &[&str]) -> Option<u8> {
     sweep(rows, ignore).run(scan::portable)
 }
 
 /// Every cell's value.
-pub fn values(rows: &[String]) -> Vec<u8> {
+pub fn values(rows: &[&str]) -> Vec<u8> {
     let width = rows[0].len();
     let mut all = vec![0; rows.len() * width];
     let mut upward = all.chunks_mut(width).rev();

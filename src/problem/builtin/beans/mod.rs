@@ -34,8 +34,8 @@ pub static BEANS: Builtin = Builtin {
     time_limit: Duration::from_secs(2),
     memory_limit: 512 * MB,
     reference: || Box::new(reference::Reference),
-    affordable: |case| reference::affordable(rows(case)),
-    grundy: Some(|case| widen(reference::values(rows(case)))),
+    affordable: |case| reference::affordable(&rows(case)),
+    grundy: Some(|case| widen(reference::values(&rows(case)))),
     relations: Some(relations::check),
     place: |case, cell| {
         let width = rows(case)[0].len();
@@ -46,15 +46,15 @@ pub static BEANS: Builtin = Builtin {
             name: "fast",
             about: "O(HW / 64): bit planes and carry arithmetic",
             known_wrong: false,
-            winner: |case| winner(fast::value(rows(case)) != 0),
-            grundy: Some(|case| widen(fast::values(rows(case)))),
+            winner: |case| winner(fast::value(&rows(case)) != 0),
+            grundy: Some(|case| widen(fast::values(&rows(case)))),
         },
         Solver {
             name: "plain",
             about: "O(HW): one cell at a time",
             known_wrong: false,
             winner: |case| winner_by(case, plain::row),
-            grundy: Some(|case| widen(plain::values(rows(case), plain::row))),
+            grundy: Some(|case| widen(plain::values(&rows(case), plain::row))),
         },
         wrong::NO_WRAP,
         wrong::OPEN_RING,
@@ -67,14 +67,14 @@ pub static BEANS: Builtin = Builtin {
     solve_clean: Some(|input| fast::solve_clean(input).map(|value| winner(value != 0))),
 };
 
-fn rows(case: &Case) -> &[String] {
+fn rows(case: &Case) -> Vec<&str> {
     case.values[2].texts()
 }
 
 /// The case of a grid that has at least one row.
 pub fn case(rows: Vec<String>) -> Case {
     let [h, w] = [rows.len(), rows[0].len()].map(|size| Value::Int(size as i64));
-    Case { values: vec![h, w, Value::Texts(rows)] }
+    Case { values: vec![h, w, Value::Nested(rows.into_iter().map(Value::Text).collect())] }
 }
 
 fn widen(values: Vec<u8>) -> Vec<u64> {
@@ -82,15 +82,16 @@ fn widen(values: Vec<u8>) -> Vec<u64> {
 }
 
 /// The values of the cells that hold a bean.
-fn of_beans<'a, T: Copy>(rows: &'a [String], values: &'a [T]) -> impl Iterator<Item = T> + 'a {
+fn of_beans<'a, T: Copy>(rows: &'a [&'a str], values: &'a [T]) -> impl Iterator<Item = T> + 'a {
     let cells = rows.iter().flat_map(|row| row.bytes());
     cells.zip(values).filter(|(cell, _)| *cell == BEAN).map(|(_, &value)| value)
 }
 
-fn xor_of_beans(rows: &[String], values: &[u8]) -> u8 {
+fn xor_of_beans(rows: &[&str], values: &[u8]) -> u8 {
     of_beans(rows, values).fold(0, |xor, value| xor ^ value)
 }
 
 fn winner_by(case: &Case, row: plain::RowRule) -> &'static str {
-    winner(xor_of_beans(rows(case), &plain::values(rows(case), row)) != 0)
+    let rows = rows(case);
+    winner(xor_of_beans(&rows, &plain::values(&rows, row)) != 0)
 }

@@ -48,11 +48,12 @@ pub fn row(cells: &[u8], down: &[u8]) -> Vec<u8> {
     options.map(|((&down, left), right)| mex(down, left, right)).collect()
 }
 
-pub fn values(rows: &[String], row: RowRule) -> Vec<u8> {
+pub fn values(rows: &[&str], row: RowRule) -> Vec<u8> {
     let width = rows[0].len();
     let mut values = vec![0; rows.len() * width];
     let mut down = vec![NO_MOVE; width];
-    for (cells, values) in rows.iter().map(String::as_bytes).zip(values.chunks_mut(width)).rev() {
+    for (cells, values) in rows.iter().map(|row| row.as_bytes()).zip(values.chunks_mut(width)).rev()
+    {
         for (column, value) in row(cells, &down).into_iter().enumerate() {
             (values[column], down[column]) =
                 if cells[column] == WALL { (0, NO_MOVE) } else { (value, value) };

@@ -20,7 +20,7 @@ pub enum Tier {
 }
 
 /// For each cell that is `wanted`, a bound on the positions of a bean that starts there.
-fn positions(rows: &[String], wanted: fn(u8) -> bool) -> impl Iterator<Item = u64> {
+fn positions(rows: &[&str], wanted: fn(u8) -> bool) -> impl Iterator<Item = u64> {
     let sideways = 2 * rows[0].len() as u64 - 1;
     let mut paths = 0_u64;
     rows.iter().rev().flat_map(move |row| {
@@ -29,11 +29,11 @@ fn positions(rows: &[String], wanted: fn(u8) -> bool) -> impl Iterator<Item = u6
     })
 }
 
-fn is_small(rows: &[String]) -> bool {
+fn is_small(rows: &[&str]) -> bool {
     rows.len() * rows[0].len() <= MOST_CELLS
 }
 
-pub fn tier(rows: &[String]) -> Tier {
+pub fn tier(rows: &[&str]) -> Tier {
     let beans = || positions(rows, |cell| cell == BEAN);
     match is_small(rows) {
         true if beans().fold(1, u64::saturating_mul) <= CHEAP_POSITIONS => Tier::WholeGame,
@@ -42,12 +42,12 @@ pub fn tier(rows: &[String]) -> Tier {
     }
 }
 
-pub fn affordable(rows: &[String]) -> bool {
+pub fn affordable(rows: &[&str]) -> bool {
     (rows.len() * rows[0].len()) as u64 <= CHEAP_STEPS / 4 && walk::cost(rows) <= CHEAP_STEPS
 }
 
 /// Every cell's value, by the second tier.
-pub fn values_of_one_bean(rows: &[String]) -> Result<Vec<u8>, SearchError> {
+pub fn values_of_one_bean(rows: &[&str]) -> Result<Vec<u8>, SearchError> {
     let mut search = Search::new(OneBean(rows));
     let value = |(cell, kind)| match kind {
         WALL => Ok(0),
@@ -57,7 +57,7 @@ pub fn values_of_one_bean(rows: &[String]) -> Result<Vec<u8>, SearchError> {
 }
 
 /// Every cell's value, at whatever cost.
-pub fn values(rows: &[String]) -> Vec<u8> {
+pub fn values(rows: &[&str]) -> Vec<u8> {
     let plates = || positions(rows, |cell| cell != WALL).fold(0, u64::saturating_add);
     match is_small(rows) && plates() <= CHEAP_POSITIONS {
         true => values_of_one_bean(rows).expect("a cheap search is within the default budget"),
@@ -66,7 +66,7 @@ pub fn values(rows: &[String]) -> Vec<u8> {
 }
 
 /// The xor of the beans' values by the second or the third tier, and the work that it took.
-fn value_of_sum(rows: &[String], tier: Tier, budget: Budget) -> (Result<u64, SearchError>, u64) {
+fn value_of_sum(rows: &[&str], tier: Tier, budget: Budget) -> (Result<u64, SearchError>, u64) {
     if tier == Tier::OneBean {
         let mut search = Search::new(OneBean(rows));
         search.share_budget(budget);
@@ -89,7 +89,8 @@ impl Oracle for Reference {
         budget: Budget,
     ) -> Result<Vec<Attempt>, OracleError> {
         let winners = Winners::default();
-        let one = |(index, rows): (usize, &[String])| {
+        let one = |(index, case): (usize, &Case)| {
+            let rows = &rows(case);
             let tier = tier(rows);
             if tier == Tier::WholeGame {
                 let mut search = Search::new(WholeGame(rows));
@@ -105,10 +106,10 @@ impl Oracle for Reference {
             };
             Ok(Attempt { value: value.map_err(|error| error.to_string()), work })
         };
-        cases.iter().map(rows).enumerate().map(one).collect()
+        cases.iter().enumerate().map(one).collect()
     }
 
     fn explain(&mut self, case: &Case, budget: Budget) -> Result<Explanation, OracleError> {
-        Ok(explain::explain(rows(case), budget))
+        Ok(explain::explain(&rows(case), budget))
     }
 }

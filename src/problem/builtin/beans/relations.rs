@@ -21,8 +21,8 @@ impl Shuffle {
 }
 
 fn edited(original: &Case, mut edit: impl FnMut(&mut [u8])) -> Case {
-    let row = |row: &String| {
-        let mut cells = row.clone().into_bytes();
+    let row = |row: &&str| {
+        let mut cells = row.as_bytes().to_vec();
         edit(&mut cells);
         String::from_utf8(cells).expect("cells are ASCII")
     };
@@ -51,7 +51,8 @@ pub fn check(original: &Case, solver: &Solver) -> Result<(), String> {
 
     if rows(original).len() < MOST {
         let roof = char::from(WALL).to_string().repeat(width);
-        let roofed = case([&[roof], rows(original)].concat());
+        let roofed =
+            case([roof].into_iter().chain(rows(original).into_iter().map(String::from)).collect());
         same_winner(solver, answer, &roofed, "putting a row of # on top")?;
     }
 
@@ -66,7 +67,7 @@ pub fn check(original: &Case, solver: &Solver) -> Result<(), String> {
     let wins = halves.each_ref().map(|half| (solver.winner)(half) == winner(true));
     let sum = match solver.grundy {
         Some(grundy) => {
-            let value = |half: &Case| of_beans(rows(half), &grundy(half)).fold(0, |a, b| a ^ b);
+            let value = |half: &Case| of_beans(&rows(half), &grundy(half)).fold(0, |a, b| a ^ b);
             Some(value(&halves[0]) != value(&halves[1]))
         }
         // Two wins can add up to either result.

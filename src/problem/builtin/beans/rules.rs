@@ -20,12 +20,12 @@ impl Bean {
 }
 
 /// The beans of a grid, before any move.
-pub fn beans(rows: &[String]) -> Vec<Bean> {
+pub fn beans(rows: &[&str]) -> Vec<Bean> {
     let cells = rows.iter().flat_map(|row| row.bytes()).enumerate();
     cells.filter(|&(_, cell)| cell == BEAN).map(|(cell, _)| Bean::on(cell)).collect()
 }
 
-fn steps(rows: &[String], bean: Bean) -> impl Iterator<Item = Bean> {
+fn steps(rows: &[&str], bean: Bean) -> impl Iterator<Item = Bean> {
     let width = rows[0].len();
     let (row, column) = (bean.cell / width, bean.cell % width);
     [(row + 1, column), (row, (column + width - 1) % width), (row, (column + 1) % width)]
@@ -37,7 +37,7 @@ fn steps(rows: &[String], bean: Bean) -> impl Iterator<Item = Bean> {
 }
 
 /// The first tier: all the beans at once, with no theory of sums.
-pub struct WholeGame<'a>(pub &'a [String]);
+pub struct WholeGame<'a>(pub &'a [&'a str]);
 
 impl Game for WholeGame<'_> {
     type State = Vec<Bean>;
@@ -56,7 +56,7 @@ impl Game for WholeGame<'_> {
 }
 
 /// The second tier: one bean alone.
-pub struct OneBean<'a>(pub &'a [String]);
+pub struct OneBean<'a>(pub &'a [&'a str]);
 
 impl Game for OneBean<'_> {
     type State = Bean;

@@ -16,7 +16,7 @@ pub struct Walker {
 
 /// A grid, with the values of at least the rows below any walker that it is asked about.
 pub struct Walks<'a> {
-    pub rows: &'a [String],
+    pub rows: &'a [&'a str],
     pub values: Vec<u8>,
     /// The steps walked so far.
     pub work: u64,
@@ -75,7 +75,7 @@ fn beside(column: usize, rightward: bool, width: usize) -> usize {
 }
 
 /// Every cell's value, unless that takes more than `most` steps.
-pub fn walk(rows: &[String], most: u64) -> Option<Walks<'_>> {
+pub fn walk<'a>(rows: &'a [&'a str], most: u64) -> Option<Walks<'a>> {
     let width = rows[0].len();
     let mut walks = Walks { rows, values: vec![0; rows.len() * width], work: 0 };
     for (row, cells) in rows.iter().enumerate().rev() {
@@ -95,8 +95,8 @@ pub fn walk(rows: &[String], most: u64) -> Option<Walks<'_>> {
 }
 
 /// The steps that [`walk`] takes.
-pub fn cost(rows: &[String]) -> u64 {
-    let of_row = |row: &String| {
+pub fn cost(rows: &[&str]) -> u64 {
+    let of_row = |row: &&str| {
         let mut runs = row.as_bytes().split(|&cell| cell == WALL).map(|run| run.len() as u64);
         match (runs.next().unwrap_or(0), runs.next_back()) {
             (ring, None) => ring * (2 * ring - 1),

@@ -42,14 +42,14 @@ pub const NO_THREE: Solver = slip("no-three", "takes 2 for the largest Grundy va
 
 pub const COUNT_WINS: Solver =
     slip("count-wins", "counts the beans that win alone, in place of the xor", |case| {
-        let values = plain::values(rows(case), plain::row);
-        winner(of_beans(rows(case), &values).filter(|&value| value != 0).count() % 2 == 1)
+        let values = plain::values(&rows(case), plain::row);
+        winner(of_beans(&rows(case), &values).filter(|&value| value != 0).count() % 2 == 1)
     });
 
 /// Swapping 2 and 3 commutes with xor, so no winner can show it.
 pub const SWAPPED_VALUES: Solver = Solver {
     grundy: Some(|case| {
-        widen(plain::values(rows(case), plain::row).iter().map(|v| v ^ v >> 1).collect())
+        widen(plain::values(&rows(case), plain::row).iter().map(|v| v ^ v >> 1).collect())
     }),
     ..slip("swapped-values", "right winners, wrong Grundy values: swaps 2 and 3", |case| {
         winner_by(case, plain::row)

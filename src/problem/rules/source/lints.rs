@@ -71,13 +71,17 @@ fn check_needed(
 ) -> Result<(), Diagnostic> {
     let defines = |name: &str| definitions.contains_key(name);
     let place = definitions.values().min_by_key(|span| span.start).cloned().unwrap_or(0..0);
-    if !defines("start") && !defines("answer") {
-        return Err(Diagnostic::new("the rules define neither `start` nor `answer`", place)
-            .help("add `def start(case):`, which returns the first position"));
-    }
     let searches = ["outcome", "length", "grundy", "score"]
         .into_iter()
         .any(|question| built_ins.contains(question));
+    if !defines("start") && !defines("answer") {
+        // Moves that nothing asks about are a game whose start was forgotten.
+        if defines("valid") && (searches || !defines("moves")) {
+            return Ok(());
+        }
+        return Err(Diagnostic::new("the rules define neither `start` nor `answer`", place)
+            .help("add `def start(case):`, which returns the first position"));
+    }
     if !defines("moves") && (!defines("answer") || searches && defines("start")) {
         return Err(Diagnostic::new(hints::NO_MOVES.0, place).help(hints::NO_MOVES.1));
     }

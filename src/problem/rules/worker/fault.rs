@@ -76,7 +76,7 @@ impl Fault {
             }
             _ => {
                 let mut fault = Fault::new(Kind::Mistake, clip(&message, 300).into());
-                fault.0.help = hints::for_error(&message, &program.names);
+                fault.0.help = hints::for_error(&message, &program.names());
                 fault
             }
         };

@@ -5,12 +5,13 @@ use std::ops::Range;
 use starlark::environment::{FrozenModule, Module};
 use starlark::values::list::AllocList;
 use starlark::values::structs::AllocStruct;
+use starlark::values::tuple::AllocTuple;
 use starlark::values::{Heap, OwnedFrozenValue, Value};
 
 use super::fault::Fault;
 use super::interpreter::Interpreter;
 use super::library;
-use crate::format::{self, Case};
+use crate::format::{Case, Datum, Field};
 use crate::game::Outcome;
 use crate::problem::rules::wire::{Program, Summary};
 
@@ -65,6 +66,7 @@ impl<'p> Script<'p> {
     pub fn summary(&self) -> Summary {
         Summary {
             is_game: self.start.is_some() && self.moves.is_some(),
+            has_start: self.start.is_some(),
             has_answer: self.answer.is_some(),
             has_valid: self.valid.is_some(),
             carries_over: self.carries_over(),
@@ -78,8 +80,8 @@ impl<'p> Script<'p> {
 
     /// A copy of `case` that the rules may change.
     pub fn case<'v>(&self, case: &Case, heap: Heap<'v>) -> Value<'v> {
-        let values = case.values.iter().map(|value| field(value, heap));
-        heap.alloc(AllocStruct(self.program.names.iter().map(String::as_str).zip(values)))
+        let named = |field: &'p Field| (field.name.as_str(), allocate(&field.of(case), heap));
+        heap.alloc(AllocStruct(self.program.fields.iter().map(named)))
     }
 
     /// A copy of `case` that no call can change behind the back of the next.
@@ -92,20 +94,14 @@ impl<'p> Script<'p> {
     }
 }
 
-fn field<'v>(value: &format::Value, heap: Heap<'v>) -> Value<'v> {
-    let list = |numbers: &[i64]| heap.alloc(AllocList(numbers.iter().copied()));
-    match value {
-        format::Value::Int(number) => heap.alloc(*number),
-        format::Value::List(numbers) => list(numbers),
-        format::Value::Text(text) => heap.alloc(text.as_str()),
-        format::Value::Texts(rows) => heap.alloc(AllocList(rows.iter().map(String::as_str))),
-        format::Value::Lists(rows) => heap.alloc(AllocList(rows.iter().map(|row| list(row)))),
-        format::Value::Edges(edges) => {
-            heap.alloc(AllocList(edges.iter().map(|edge| match edge.weight {
-                Some(weight) => heap.alloc((edge.from, edge.to, weight)),
-                None => heap.alloc((edge.from, edge.to)),
-            })))
-        }
+fn allocate<'v>(datum: &Datum, heap: Heap<'v>) -> Value<'v> {
+    let part = |part| allocate(part, heap);
+    match datum {
+        Datum::Int(number) => heap.alloc(*number),
+        Datum::Real(number) => heap.alloc(*number),
+        Datum::Text(text) => heap.alloc(*text),
+        Datum::List(items) => heap.alloc(AllocList(items.iter().map(part))),
+        Datum::Tuple(parts) => heap.alloc(AllocTuple(parts.iter().map(part))),
     }
 }
 

@@ -1,10 +1,10 @@
-//! Trees and graphs.
+//! The edges of trees and graphs.
 
 use foldhash::HashSet;
 
+use super::aim::Patterns;
 use crate::format::choices::Choices;
 use crate::format::deadline::{in_time, until_late};
-use crate::format::model::Graph;
 
 /// The shape of a tree, or of the tree that a graph's first edges make.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub(in crate::format) enum Topology {
 }
 
 impl Topology {
-    pub(super) fn any(choices: &mut dyn Choices) -> Topology {
+    pub fn any(choices: &mut dyn Choices) -> Topology {
         use Topology::*;
         choices.pick(&[
             Random,
@@ -44,8 +44,20 @@ impl Topology {
         ])
     }
 
-    /// The edges from parent to child over vertices 1 to `vertices`; a parent is always lower.
-    fn tree(self, vertices: usize, choices: &mut dyn Choices) -> Vec<(usize, usize)> {
+    /// The hard ones, for a value of this name.
+    pub fn shapes(name: &str) -> Vec<(String, Patterns)> {
+        let shapes = [
+            ("path", Topology::Path),
+            ("star", Topology::Star),
+            ("caterpillar", Topology::Caterpillar),
+            ("binary tree", Topology::Binary),
+            ("broom", Topology::Broom),
+        ];
+        shapes.map(|(own, shape)| (format!("{name} {own}"), Patterns::of_topology(shape))).into()
+    }
+
+    /// The parents of the vertices from 2 to `vertices`. Each is lower than its child.
+    pub fn parents(self, vertices: usize, choices: &mut dyn Choices) -> Vec<usize> {
         let (half, few) = (vertices.div_ceil(2), 2 + choices.below(4));
         let parent = |child: usize| match self {
             Topology::Random => 1 + choices.below(child - 1),
@@ -58,57 +70,76 @@ impl Topology {
             Topology::Hubs => 1 + choices.below(few.min(child - 1)),
             Topology::Spider => child.saturating_sub(few).max(1),
         };
-        until_late(2..=vertices).map(parent).zip(2..).collect()
+        until_late(2..=vertices).map(parent).collect()
     }
 }
 
-impl Graph {
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(in crate::format) struct EdgeRules {
+    pub directed: bool,
+    /// For a directed graph: when directions are ignored.
+    pub connected: bool,
+    pub acyclic: bool,
+    pub loops: bool,
+    pub multi: bool,
+}
+
+impl EdgeRules {
     /// Whether an edge may be listed so, where each possible edge has one way to be listed.
-    pub(in crate::format) fn is_listed(&self, from: usize, to: usize) -> bool {
+    pub fn lists(self, from: usize, to: usize) -> bool {
         from < to || (from == to && self.loops) || (from > to && self.directed && !self.acyclic)
     }
-}
 
-/// With `scramble`, vertices may be renumbered and edges reordered.
-pub(super) fn edges(
-    graph: &Graph,
-    vertices: usize,
-    count: usize,
-    topology: Topology,
-    scramble: bool,
-    choices: &mut dyn Choices,
-) -> Option<Vec<(i64, i64)>> {
-    let forest = graph.acyclic && !graph.directed;
-    let mut edges = Vec::new();
-    if graph.connected || forest || topology != Topology::Random {
-        edges = topology.tree(vertices.min(2 * count + 1), choices);
-        if edges.len() > count {
-            choices.shuffle(&mut edges);
-            edges.truncate(count);
+    /// `count` edges over the vertices from 1.
+    pub fn draw(
+        self,
+        vertices: usize,
+        count: usize,
+        topology: Topology,
+        choices: &mut dyn Choices,
+    ) -> Option<Vec<(usize, usize)>> {
+        let is_forest = self.acyclic && !self.directed;
+        let mut edges = Vec::new();
+        if self.connected || is_forest || topology != Topology::Random {
+            edges = topology
+                .parents(vertices.min(2 * count + 1), choices)
+                .into_iter()
+                .zip(2..)
+                .collect();
+            if edges.len() > count {
+                choices.shuffle(&mut edges);
+                edges.truncate(count);
+            }
         }
+        if edges.len() < count {
+            add_edges(self, vertices, count, &mut edges, choices)?;
+        }
+        in_time().map(|()| edges)
     }
-    if edges.len() < count {
-        add_edges(graph, vertices, count, &mut edges, choices)?;
-    }
-    if (scramble && !choices.one_in(3)) || (!scramble && topology == Topology::Random) {
-        choices.shuffle(&mut edges);
-        for edge in until_late(&mut edges).filter(|_| !graph.directed) {
+
+    /// Reorders the edges, and renumbers the vertices.
+    pub fn scramble(
+        self,
+        edges: &mut [(usize, usize)],
+        vertices: usize,
+        choices: &mut dyn Choices,
+    ) {
+        choices.shuffle(edges);
+        for edge in until_late(&mut *edges).filter(|_| !self.directed) {
             *edge = choices.pick(&[*edge, (edge.1, edge.0)]);
         }
-        if vertices <= 4 * count + 64 {
+        if vertices <= 4 * edges.len() + 64 {
             // Vertex 1 is often a root, so half of the time it stays where it is.
             let mut names: Vec<usize> = (0..=vertices).collect();
             let fixed = (1 + choices.below(2)).min(names.len());
             choices.shuffle(&mut names[fixed..]);
-            until_late(&mut edges).for_each(|edge| *edge = (names[edge.0], names[edge.1]));
+            until_late(edges).for_each(|edge| *edge = (names[edge.0], names[edge.1]));
         }
     }
-    in_time()?;
-    Some(edges.into_iter().map(|(from, to)| (from as i64, to as i64)).collect())
 }
 
 fn add_edges(
-    graph: &Graph,
+    graph: EdgeRules,
     vertices: usize,
     count: usize,
     edges: &mut Vec<(usize, usize)>,
@@ -120,7 +151,7 @@ fn add_edges(
         // Dense: drawing at random would mostly hit edges that are there already.
         let pairs = (1..=vertices).flat_map(|from| (1..=vertices).map(move |to| (from, to)));
         let mut free: Vec<_> = until_late(pairs)
-            .filter(|pair| graph.is_listed(pair.0, pair.1) && !taken.contains(pair))
+            .filter(|pair| graph.lists(pair.0, pair.1) && !taken.contains(pair))
             .collect();
         while edges.len() < count {
             in_time()?;
@@ -139,8 +170,8 @@ fn add_edges(
         }
         // At most a quarter of the pairs are taken, so walking on soon finds a free one.
         loop {
-            let pair = if graph.is_listed(from, to) { (from, to) } else { (to, from) };
-            if graph.is_listed(pair.0, pair.1) && (graph.multi || taken.insert(pair)) {
+            let pair = if graph.lists(from, to) { (from, to) } else { (to, from) };
+            if graph.lists(pair.0, pair.1) && (graph.multi || taken.insert(pair)) {
                 edges.push(pair);
                 break;
             }
