@@ -8,7 +8,7 @@ use counterplay::internal::format::Format;
 use counterplay::internal::problem::builtin::{ALL, Builtin};
 
 /// Between them, every kind of value that the built-ins lack.
-const OTHERS: [(&str, &[&str]); 3] = [
+const OTHERS: [(&str, &[&str]); 8] = [
     (
         "tests t\nn\na[n]\np = permutation(n)",
         &["1 <= t <= 9", "0 <= n <= 9", "|a| <= 99", "sum(n) <= 12"],
@@ -21,6 +21,29 @@ const OTHERS: [(&str, &[&str]); 3] = [
         "n\nrepeat n: k a[k] s = string(1..3, \"ab\")",
         &["n <= 10^12", "k <= 9", "1 <= a <= i", "sorted(k)"],
     ),
+    (
+        "q\nops = repeat q:\n| 1 x v = real(0..2)\n| \"undo\" k\n| 3 m\n  repeat m: x2 y2",
+        &[
+            "q <= 10^12",
+            "m <= 10^12",
+            "|x|, |v|, |x2|, |y2| <= 9",
+            "1 <= k < i",
+            "distinct(x2, y2)",
+        ],
+    ),
+    (
+        "d = word(\"a\", \"bc\") x = digits(1..30)\ns = line(1..9, \"a \")\nb = brackets(1..9, \"a\")",
+        &["x <= 10^20", "count(s, \"a\") >= 1"],
+    ),
+    (
+        "n\np = parents(n, root 0)\ne = tree(n, ends u v, from 0)",
+        &["n <= 10^12", "u < v", "p[1] == 0 or prime(n)"],
+    ),
+    (
+        "n m\np = polygon(n, x y)\nq = polygon(m, a b, convex)",
+        &["n, m <= 99", "|x|, |y|, |a|, |b| <= 10^18"],
+    ),
+    ("n\nrepeat n: a[n]\nb[n]", &["n <= 10^9", "0 <= a, b <= 9", "symmetric(a)", "b[i] != b[i+1]"]),
 ];
 
 static FORMATS: LazyLock<Vec<(Format, Option<&Builtin>)>> = LazyLock::new(|| {

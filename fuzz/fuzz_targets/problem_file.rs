@@ -4,18 +4,28 @@
 #![no_main]
 
 use arbitrary::Unstructured;
-use counterplay::internal::format::{Aim, Format, Reply, Scale, shrink};
+use counterplay::internal::format::{Aim, Format, Reply, Scale, Syntax, shrink};
 use counterplay::internal::problem::format_of;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let _ = format_of(text);
     let (input, constraints) = text.split_once("\n;\n").unwrap_or((text, ""));
-    let Ok((format, _)) = Format::new(input, &constraints.lines().collect::<Vec<_>>()) else {
-        return;
-    };
+    let constraints: Vec<&str> = constraints.lines().collect();
+    if let Ok((tree, _)) = Syntax::parse(input, &constraints) {
+        let printed: Vec<String> = tree.constraints.iter().map(ToString::to_string).collect();
+        let printed: Vec<&str> = printed.iter().map(String::as_str).collect();
+        match Syntax::parse(&tree.layout.to_string(), &printed) {
+            Ok((again, _)) => assert_eq!(again, tree),
+            // Signs and brackets that were left out count against the limits once they are printed.
+            Err(error) => assert!(error.to_string().contains("than the limit"), "{error}"),
+        }
+    }
+    let Ok((format, _)) = Format::new(input, &constraints) else { return };
     let choices = &mut Unstructured::new(text.as_bytes());
     let drawn = format.generate(&Aim::random(&format, Scale::Small, choices), choices);
     for case in format.enumerate().take(3).chain(drawn).filter(|case| case.bulk() < 1000) {
+        let children = [format.mutate(&case, choices), format.grow(&case, choices)];
+        assert!(children.iter().flatten().all(|child| format.allows_test(child)));
         let Some(cases) = format.file_of(vec![case]).filter(|cases| cases.len() < 10) else {
             continue;
         };
