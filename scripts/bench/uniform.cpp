@@ -40,6 +40,30 @@ void test(const string& problem) {
         int n = print(1, 8, ' ');
         print(1, 40);
         list(n);
+    } else if (problem == "lowest-crate") {
+        for (int q = print(2, 20), height = 0; q--;) {
+            int kind = q == 0 ? 2 : draw(0, height == 0 || height + q == 2 ? 0 : 2);
+            height += kind == 0 ? 1 : kind == 1 ? -1 : 0;
+            cout << (kind == 0 ? "push " : kind == 1 ? "pop\n" : "min\n");
+            if (kind == 0) print(1, 20);
+        }
+    } else if (problem == "fence") {
+        // Any points of a parabola are a convex polygon.
+        vector<int> posts = {-4, -3, -2, -1, 0, 1, 2, 3, 4};
+        shuffle(posts.begin(), posts.end(), source);
+        posts.resize(print(3, 8, ' '));
+        sort(posts.begin(), posts.end());
+        int m = print(1, 8);
+        for (int x : posts) cout << x << ' ' << x * x << '\n';
+        for (int a = -4; m--; a++) cout << a << ' ' << draw(0, 16) << '\n';
+    } else if (problem == "unique-pockets") {
+        int open = 0;
+        for (int left = draw(1, 20); left--;) {
+            char next = "(abc)"[draw(0, open ? 4 : 3)];
+            open += (next == '(') - (next == ')');
+            cout << next;
+        }
+        cout << string(open, ')') << '\n';
     } else if (problem == "take-range") {
         int n = print(1, 8, ' ');
         print(print(1, 20, ' '), 20);
