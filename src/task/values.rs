@@ -118,3 +118,46 @@ impl<'a> Test<'a> {
         self.get(name, "graph", |value| items(&value.datum, edge))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with(input: &str, constraints: &[&str], text: &str, look: impl FnOnce(Test)) {
+        let format = Format::new(input, constraints).unwrap().0;
+        let cases = format.read(text.as_bytes()).unwrap();
+        look(Test::new(&Named::all(&format, &cases[0])));
+    }
+
+    #[test]
+    fn the_released_accessors_mean_what_they_meant() {
+        let input = "n s = string(1..3, \"ab\")\ng = grid(n, 1, \".#\")\n\
+                     repeat n: k a[k] z = string(1..2, \"ab\")\ne = tree(n)\nw = tree(n, weight c)";
+        with(
+            input,
+            &["1 <= n, a, c <= 9", "0 <= k <= 9"],
+            "2 ab . # 0 a 2 7 8 bb 2 1 1 2 5",
+            |test| {
+                assert_eq!((test.int("n"), test.text("s"), test.list("k")), (2, "ab", &[0, 2][..]));
+                assert_eq!([test.rows("g"), test.rows("z")], [[".", "#"], ["a", "bb"]]);
+                assert_eq!(test.lists("a"), [vec![], vec![7, 8]]);
+                assert_eq!([test.edges("e"), test.edges("w")], [[(2, 1, 1)], [(1, 2, 5)]]);
+            },
+        );
+    }
+
+    #[test]
+    fn reals_words_and_rows_of_several_kinds_can_be_read() {
+        let input = "x = real(1) y[2] = real(0..2) d = word(\"up\")\nops = repeat 2:\n| 1 v\n| 2";
+        with(input, &["0 <= x, y, v <= 9"], "0.5 1 0.25 up 2 1 7", |test| {
+            assert_eq!((test.real("x"), test.reals("y")), (0.5, vec![1.0, 0.25]));
+            assert_eq!((test.text("d"), test.lists("ops")), ("up", &[vec![2], vec![1, 7]][..]));
+        });
+    }
+
+    #[test]
+    #[should_panic(expected = "the format has no graph named `a`; its names are [\"a\"]")]
+    fn a_matrix_of_two_columns_is_no_graph() {
+        with("repeat 1: a[2]", &["1 <= a <= 2"], "1 2", |test| drop(test.edges("a")));
+    }
+}

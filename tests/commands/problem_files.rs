@@ -167,7 +167,7 @@ fn rules_that_only_say_what_is_valid_stand_alone_and_are_no_oracle() {
     folder.json(0, "validate . 4.in");
     folder.refuses(2, "validate . 3.in", &["`valid` in the rules rejects"]);
     assert_eq!(folder.run("gen . --max").out, "1000000000\n");
-    assert_eq!(folder.run("solve . 4.in").status, 2);
+    folder.refuses(3, "solve . 4.in", &["cannot answer"]);
     folder.json(0, "stress . right.py --ref right.py --cases 20");
     folder.write("even.star", format!("{EVEN}def moves(n):\n    return []\n"));
     folder.refuses(2, "gen .", &["neither `start` nor `answer`"]);

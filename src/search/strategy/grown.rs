@@ -14,8 +14,10 @@ use crate::search::{Observation, Phase};
 const RENEWAL_INTERVAL: u64 = 8;
 /// One child in this many is an edit of its parent, so that the first rows change too.
 const EDIT_INTERVAL: usize = 4;
-/// A larger test takes so long to copy and check that few generations fit in a run.
-const LARGEST_PARENT: u64 = 1 << 20;
+/// The bulk that a parent may have at first, and how much more with each turn. Without a bound,
+/// a few huge tests would take the time of thousands with some hundred rows.
+const FIRST_ROOM: u64 = 1 << 12;
+const ROOM_PER_TURN: u64 = 16;
 
 pub struct Grown<'a> {
     format: &'a Format,
@@ -44,7 +46,7 @@ impl<'a> Grown<'a> {
 
     fn keep(&mut self, test: &Case) {
         let bulk = test.bulk();
-        if bulk > LARGEST_PARENT {
+        if bulk > FIRST_ROOM + ROOM_PER_TURN * self.dice.turns {
             return;
         }
         self.heard += 1;
