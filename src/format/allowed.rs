@@ -6,7 +6,7 @@ use super::bounds::first_possible;
 use super::case::Value;
 use super::deadline::{in_time, until_late};
 use super::draft::Draft;
-use super::expr::Span;
+use super::expr::{Expr, Span};
 use super::model::{Condition, Format, Presence, Role, Subscript};
 use super::place::Place;
 use super::taken::{Direction, Taken};
@@ -145,10 +145,36 @@ impl<'a> Draft<'a> {
                 .filter(|it| !letters.contains(&(*it as u8)));
             strays.for_each(|stray| allowed.taken.insert(Span::point(stray)));
         }
+        for condition in &format.conditions {
+            self.rule_out_subscripts(condition, var, &mut allowed.taken);
+        }
         for pair in format.pairs.iter().filter(|pair| !pair.by_row) {
             pair.fit_to_other_side(self, var, &mut allowed);
         }
         allowed
+    }
+
+    /// For one such as `ops[k] == 1`, takes from `k` each place of the filled list where it fails.
+    fn rule_out_subscripts(
+        &self,
+        condition: &Condition,
+        var: usize,
+        taken: &mut Taken,
+    ) -> Option<()> {
+        let format = self.format;
+        let lead = condition.lead?;
+        let Role::Element { of, subscripts } = &format.vars[lead].role else { return None };
+        let is_fixed =
+            |slot: &usize| *slot == lead || (format.is_scalar(*slot) && self.is_filled(*slot));
+        let is_due = *subscripts == [Subscript::At(Expr::Slot(var))] && self.is_filled(*of);
+        (is_due && condition.slots.iter().all(is_fixed)).then_some(())?;
+        for place in until_late(format.places(*of, &self.values)) {
+            let number = |slot| self.values[format.base_of(slot)].number(place).into();
+            if !condition.relation.holds(&condition.left, &condition.right, &number) {
+                taken.insert(Span::point(place.last() as i128 + 1));
+            }
+        }
+        Some(())
     }
 
     fn anchors(&self, condition: &Condition, slot: usize) -> Option<HashMap<Place, Vec<Place>>> {

@@ -211,16 +211,13 @@ impl Format {
                 previous.filter(|(earlier, _)| earlier.prefix(depth) == place.prefix(depth))
             };
             if let Some((order, (_, earlier))) = of.order.zip(before(of.rank() - 1)) {
-                let (is_wrong, how) = match order.direction {
-                    Direction::Up => (number < earlier, "sorted"),
-                    Direction::Down => (number > earlier, "in descending order"),
+                let is_wrong = match order.direction {
+                    Direction::Up => number < earlier,
+                    Direction::Down => number > earlier,
                 };
                 if is_wrong {
-                    let message = format!(
-                        "expected {name} to be {how}, found {} after {}",
-                        spelt(number),
-                        spelt(earlier)
-                    );
+                    let found = format!("{} after {}", spelt(number), spelt(earlier));
+                    let message = self.complaint(&Reason::Constraint(order.constraint), &found);
                     return Err(Violation { var, place, message });
                 }
             }
@@ -279,7 +276,7 @@ impl Format {
         {
             Some(place) => {
                 let message = self
-                    .complaint(&Reason::Constraint(rows.constraint), "the same as an earlier row");
+                    .complaint(&Reason::Constraint(rows.constraint), "the same as an earlier one");
                 Err(Violation { var: rows.columns[0], place, message })
             }
             None => Ok(()),

@@ -16,6 +16,8 @@ const LARGEST_FIRST_TEST: u64 = 4 << 20;
 const SEARCHING_STEPS: u64 = 2_000_000;
 /// The steps, about a second's worth, in which to look for fewer constraints to blame.
 const BLAMING_STEPS: u64 = 12_000_000;
+/// The constants and names of a comparison for which those steps are reckoned.
+const USUAL_PARTS: u64 = 4;
 
 impl Format {
     /// The format, and warnings about it.
@@ -122,10 +124,17 @@ impl Format {
                 self.generate(&Aim::within(self, 1 << (k * 3 / 2)), &mut Seeded::new(0, 0, k))
             })
         };
-        let any = || within_steps(SEARCHING_STEPS, any);
-        let first = || within_steps(SEARCHING_STEPS, || self.enumerate().next());
+        let any = || within_steps(self.weighed(SEARCHING_STEPS), any);
+        let first = || within_steps(self.weighed(SEARCHING_STEPS), || self.enumerate().next());
         self.filler = least.or_else(any).or_else(first);
         self.filler.as_ref().is_some_and(|case| self.file_of(vec![case.clone()]).is_some())
+    }
+
+    /// Fewer steps, where each may have to work through a long constraint.
+    fn weighed(&self, steps: u64) -> u64 {
+        let sizes = self.conditions.iter().map(|it| it.left.size() + it.right.size());
+        let sizes = sizes.chain(self.tallies().map(|(_, summed)| summed.term.size()));
+        steps / (sizes.max().unwrap_or(0) as u64 / USUAL_PARTS).max(1)
     }
 
     /// Names a set of constraints that nothing satisfies, from which none can be dropped.
@@ -154,7 +163,7 @@ impl Format {
             }
         };
         let mut kept: Vec<usize> = (0..self.texts.len()).collect();
-        within_steps(BLAMING_STEPS, || {
+        within_steps(self.weighed(BLAMING_STEPS), || {
             for index in 0..self.texts.len() {
                 let without: Vec<usize> =
                     kept.iter().copied().filter(|other| *other != index).collect();
@@ -172,7 +181,12 @@ impl Format {
             kept.iter().map(|index| format!("`{}`", self.texts[*index])).collect();
         let together = if kept.len() > 1 { " together" } else { "" };
         let message = format!("found no input that satisfies {}{together}", names.join(" and "));
-        let diagnostic = Diagnostic::new(message, 0..self.texts[last].len());
+        let help =
+            "if there is such an input, state the last of these in `valid(case)` in the rules";
+        let mut diagnostic = Diagnostic::new(message, 0..self.texts[last].len());
+        if self.clone().settle() {
+            diagnostic = diagnostic.help(help);
+        }
         FormatError { origin: Origin::Constraint(last), diagnostic }
     }
 }

@@ -27,6 +27,8 @@ pub(super) struct Declarer {
     pub format: Format,
     /// The lengths of the repeats and lists around what is being declared.
     pub scope: Vec<Expr>,
+    /// For each of those, the column that numbers its rows, once a length has named `i`.
+    row_numbers: Vec<Option<usize>>,
     names: Vec<String>,
     block: usize,
     /// Within rows of several kinds.
@@ -71,7 +73,10 @@ impl Declarer {
             Line::Values(values) => self.values(values, true),
             Line::Repeat { count, body } => {
                 let count = self.length(count)?;
-                let (body, fields) = self.within(&count, |declarer| declarer.lines(body))?;
+                let (body, fields) = self.within(&count, |declarer| {
+                    let (nodes, fields) = declarer.lines(body)?;
+                    Ok((declarer.numbered(nodes), fields))
+                })?;
                 let listed = |field: Field| Field { view: field.view.list(), ..field };
                 Ok((vec![self.repeat(count, body)], fields.into_iter().map(listed).collect()))
             }
@@ -150,7 +155,9 @@ impl Declarer {
         count: Expr,
         item: impl FnOnce(&mut Declarer) -> Parsed<Declared>,
     ) -> Parsed<Declared> {
-        let item = self.within(&count, item)?;
+        let item = self.within(&count, |declarer| {
+            item(declarer).map(|item| Declared { nodes: declarer.numbered(item.nodes), ..item })
+        })?;
         Ok(Declared { nodes: vec![self.repeat(count, item.nodes)], view: item.view.list() })
     }
 
@@ -162,9 +169,29 @@ impl Declarer {
 
     pub fn within<T>(&mut self, count: &Expr, work: impl FnOnce(&mut Declarer) -> T) -> T {
         self.scope.push(count.clone());
+        self.row_numbers.push(None);
         let result = work(self);
+        self.row_numbers.pop();
         self.scope.pop();
         result
+    }
+
+    /// The nodes of one row of the innermost scope, after its number if that is needed.
+    fn numbered(&self, nodes: Vec<Node>) -> Vec<Node> {
+        let number = self.row_numbers.last().copied().flatten();
+        number.map(Node::Token).into_iter().chain(nodes).collect()
+    }
+
+    /// The column that `i` stands for in this term, unless the input has a value of that name.
+    fn row_number(&mut self, term: &Term) -> Option<usize> {
+        if !term.names("i") || self.rows.is_some() || self.names.iter().any(|name| name == "i") {
+            return None;
+        }
+        let name = Name { text: "the number of a row".to_owned(), source: term.source.clone() };
+        let column = (*self.row_numbers.last()?)
+            .unwrap_or_else(|| self.column(&name, Arc::new(kind::RowNumber)));
+        self.row_numbers.last_mut()?.replace(column);
+        Some(column)
     }
 
     fn repeat(&self, count: Expr, body: Vec<Node>) -> Node {
@@ -224,7 +251,8 @@ impl Declarer {
 
     /// An expression over the integers that have one value here.
     pub fn bound(&mut self, term: &Term) -> Parsed<Expr> {
-        let expr = length_of(&mut self.format, term, &mut self.warnings)?;
+        let row_number = self.row_number(term);
+        let expr = length_of(&mut self.format, term, row_number, &mut self.warnings)?;
         for slot in expr.slots() {
             let is_in_this_row = self.rows.as_ref().is_none_or(|rows| rows.has(slot));
             let var = &self.format.vars[slot];

@@ -219,7 +219,7 @@ impl<'a> Draft<'a> {
             self.filled[format.base_of(*slot)] || matches!(format.vars[*slot].role, Role::Index(_))
         };
         !self.filled[tally]
-            && format.vars[tally].summed().is_some_and(|summed| summed.slots.iter().all(is_known))
+            && matches!(&format.vars[tally].role, Role::Tally(it) if it.slots.iter().all(is_known))
     }
 
     /// Works out the tallies that are ready. None if one of them leaves no input.

@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 
+use foldhash::{HashMap, HashSet};
+
 use super::case::Value;
 use super::deadline::{in_time, until_late};
 use super::expr::{Expr, Span};
-use super::model::{Format, Role, Subscript, Summed};
+use super::model::{Format, Method, Role, Subscript, Summed};
 use super::place::Place;
 
 impl Format {
@@ -157,11 +159,48 @@ impl Format {
     /// It is too low once it is late.
     pub(super) fn tally(&self, slot: usize, summed: &Summed, values: &[Value]) -> Option<Value> {
         let mut tally = self.blank(slot, values)?;
-        for (place, term) in until_late(self.terms(summed, values)).filter(|(_, term)| *term != 0) {
-            let total = Span::I64.nearest(i128::from(tally.number(place)) + term);
-            tally.set(place, total as i64);
+        let mut add = |place: Place, term: i128| {
+            tally.set(place, Span::I64.nearest(i128::from(tally.number(place)) + term) as i64)
+        };
+        let terms = until_late(self.terms(summed, values));
+        match summed.method {
+            Method::Add | Method::Count => {
+                terms.filter(|(_, term)| *term != 0).for_each(|(place, term)| add(place, term));
+            }
+            Method::Running => {
+                let (mut terms, mut total) = (terms.peekable(), 0);
+                for (group, length) in self.groups(slot, values)? {
+                    for place in until_late(group.children(length)) {
+                        let term = terms.next_if(|(own, _)| *own == place).map_or(0, |it| it.1);
+                        total = Span::ALL.nearest(term + if place.last() == 0 { 0 } else { total });
+                        add(place, total);
+                    }
+                }
+            }
+            Method::Occurrences(of) => {
+                let (counts, depth) = (self.occurrences(of, values), self.vars[of].rank() - 1);
+                for place in until_late(self.places(summed.lead?, values)) {
+                    let key = (place.prefix(depth), self.evaluate(&summed.term, values, place)?);
+                    add(place, counts.get(&key).copied().unwrap_or(0));
+                }
+            }
+            Method::Different => {
+                let mut seen = HashSet::default();
+                let firsts = terms.filter(|(place, term)| seen.insert((place.parent(), *term)));
+                firsts.for_each(|(place, _)| add(place, 1));
+            }
         }
         Some(tally)
+    }
+
+    /// How often each number stands in each of a column's innermost lists.
+    pub(super) fn occurrences(&self, var: usize, values: &[Value]) -> HashMap<(Place, i128), i128> {
+        let mut counts = HashMap::default();
+        for place in until_late(self.places(var, values)) {
+            let key = (place.prefix(place.depth() - 1), values[var].number(place).into());
+            *counts.entry(key).or_default() += 1;
+        }
+        counts
     }
 
     /// The columns of a test of the right shape, and after them its tallies if the format has any.

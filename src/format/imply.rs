@@ -4,7 +4,7 @@
 //! value is drawn is what makes tight constraints work.
 
 use super::expr::{Expr, HUGE, Op, Relation, Span};
-use super::model::{Chain, Format, Reason, Role, Subscript, Summed};
+use super::model::{Chain, Format, Method, Reason, Role, Subscript, Summed};
 use super::taken::Direction;
 
 /// `lower + gap <= upper`, where `upper` is a row further in this direction.
@@ -100,6 +100,7 @@ impl Format {
                 return false;
             }
             self.imply_sums();
+            self.imply_tallies();
             self.imply_distinct();
             self.imply_distinct_rows();
             self.imply_disjoint();
@@ -196,6 +197,7 @@ impl Format {
     /// The counts of different letters of one string share its length.
     fn imply_counts(&mut self) {
         let counted = |(slot, summed): (usize, &Summed)| {
+            (summed.method == Method::Count).then_some(())?;
             let Expr::Binary(Op::Test(Relation::Equal), sides) = &summed.term else { return None };
             let [Expr::Slot(column), Expr::Const(_)] = **sides else { return None };
             Some((column, self.vars[slot].rank(), slot))
@@ -229,7 +231,7 @@ impl Format {
             if term.lo >= 0 {
                 self.imply(Expr::Const(0), total.clone());
             }
-            if term.lo >= 0 && !summed.is_count {
+            if term.lo >= 0 && summed.method == Method::Add {
                 self.imply(summed.term.clone(), total.clone());
             }
             let Some(count) = self.count_of_terms(slot, lead) else { continue };
@@ -246,6 +248,42 @@ impl Format {
             }
             self.imply(least, total.clone());
             self.imply(total, count.with(Op::Mul, Expr::Const(term.hi)));
+        }
+    }
+
+    /// The bounds of the tallies that are no plain sums.
+    fn imply_tallies(&mut self) {
+        let tallies: Vec<_> = self.tallies().map(|(slot, summed)| (slot, summed.clone())).collect();
+        for (slot, Summed { term, lead, method, .. }) in tallies {
+            let list = if let Method::Occurrences(of) = method { Some(of) } else { lead };
+            let Some((list, length)) =
+                list.and_then(|it| Some((it, self.vars[it].lengths.last()?)))
+            else {
+                continue;
+            };
+            let (own, length) = (Expr::Slot(slot), length.clone());
+            let times = |each: i128| length.clone().with(Op::Mul, Expr::Const(each));
+            let each =
+                if method == Method::Running { term.span(&self.domains) } else { Span::point(1) };
+            if self.vars[slot].summed().is_none() {
+                self.imply(times(each.lo.min(0)), own.clone());
+                self.imply(own.clone(), times(each.hi.max(0)));
+            }
+            match method {
+                Method::Different => {
+                    self.rooms(list).into_iter().for_each(|room| self.imply(own.clone(), room));
+                }
+                Method::Occurrences(of) if lead == Some(of) => {
+                    let Some(count) = self.count_from(of, self.vars[of].rank() - 1) else {
+                        continue;
+                    };
+                    for room in self.rooms(of) {
+                        let most = room.with(Op::Mul, Expr::Const(self.domains[slot].hi.max(0)));
+                        self.imply(count.clone(), most);
+                    }
+                }
+                Method::Add | Method::Count | Method::Running | Method::Occurrences(_) => {}
+            }
         }
     }
 

@@ -100,8 +100,21 @@ pub(super) struct Summed {
     pub slots: Vec<usize>,
     /// The variable whose places it runs over; none if there is one term a test.
     pub lead: Option<usize>,
-    /// Whether the term is a comparison, and so 0 or 1.
-    pub is_count: bool,
+    pub method: Method,
+}
+
+/// What a sum or a tally makes of its terms.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Method {
+    Add,
+    /// The same, where the term is a comparison, and so 0 or 1.
+    Count,
+    /// For each place, the sum of its list up to there.
+    Running,
+    /// For each place, how often its term occurs in the list of this column.
+    Occurrences(usize),
+    /// For each list, how many different terms it has.
+    Different,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -254,9 +267,12 @@ impl Var {
         self.rank() > 0 || matches!(self.role, Role::Index(_))
     }
 
+    /// If it is a plain sum or count.
     pub fn summed(&self) -> Option<&Summed> {
         match &self.role {
-            Role::Sum(summed) | Role::Tally(summed) => Some(summed),
+            Role::Sum(summed) | Role::Tally(summed) => {
+                Some(summed).filter(|it| matches!(it.method, Method::Add | Method::Count))
+            }
             Role::Column | Role::Tests | Role::Index(_) | Role::Element { .. } => None,
         }
     }

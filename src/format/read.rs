@@ -254,7 +254,7 @@ impl<'a> Reader<'a> {
         match node {
             Node::Token(var) => {
                 let value = vars[*var].kind.read(self, *var, place)?;
-                self.starts_line = false;
+                self.starts_line &= vars[*var].kind.is_row_number();
                 if let Some(length) = vars[*var].kind.own_length() {
                     self.put(length, place, Value::Int(value.count() as i64))?;
                 }

@@ -1,5 +1,7 @@
 //! How large a test is.
 
+use std::borrow::Cow;
+
 use super::case::{Case, Value};
 use super::expr::Span;
 use super::model::Format;
@@ -136,6 +138,11 @@ impl Format {
         self.vars[var].kind.traits().are_amounts
     }
 
+    /// The columns that decide how much input there is, and that a test is free to choose.
+    pub(super) fn lengths(&self) -> Vec<usize> {
+        self.columns().filter(|var| self.vars[*var].is_length && self.is_dimension(*var)).collect()
+    }
+
     /// The greatest distance from the variable's origin that the slots allow.
     pub(super) fn max_distance(&self, var: usize, slots: &[Span]) -> u64 {
         let (span, origin) = (slots[var].meet(Span::I64), i128::from(self.origin(var)));
@@ -160,6 +167,13 @@ impl Format {
     /// The least bulk of a test within the slots, with each column in every row. An empty row
     /// counts as one cell.
     pub(super) fn least_bulk(&self, slots: &[Span]) -> u64 {
+        // The rows of a triangle are on average as long as its middle one.
+        let mut slots = Cow::Borrowed(slots);
+        for var in self.columns().filter(|var| self.vars[*var].kind.is_row_number()) {
+            let rows = self.vars[var].lengths.last().map_or(1, |count| count.span(&slots).lo);
+            slots.to_mut()[var] = Span::point((rows / 2).max(1));
+        }
+        let slots = &*slots;
         let bulk = |var: usize| {
             let (mut cells, mut most) = (1_u64, u64::from(self.is_scalar(var)));
             for length in &self.vars[var].lengths {

@@ -16,6 +16,8 @@ const TESTS_IN_A_FILE: usize = 10;
 /// How many files in a row may be invalid or unanswered: small ones, and for each named shape.
 const MOST_MISSES: usize = 2000;
 const MISSES_OF_A_SHAPE: usize = 3;
+/// An input is far short of the bounds if they allow about this many times its bulk.
+const FAR_SHORT: u64 = 16;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Wanted {
@@ -100,8 +102,14 @@ impl<'a> Inputs<'a> {
 
     fn none_valid(&self) -> Error {
         Error::CannotJudge(match &self.objection {
-            Some(objection) => format!("no valid input turned up; of the first, {objection}"),
-            None => "no input turned up that is valid and that the reference can afford".to_owned(),
+            Some(objection) => format!(
+                "no valid input turned up; of the first, {objection}; a `generator` can supply some"
+            ),
+            None if self.needs_answer => {
+                "no input turned up that is valid and that the reference can afford".to_owned()
+            }
+            None => "no valid input of that size could be built; lower the bounds with --where"
+                .to_owned(),
         })
     }
 }
@@ -122,7 +130,14 @@ pub fn generate<'a>(
     seed: u64,
 ) -> Result<Vec<Case>, Error> {
     let mut inputs = Inputs::new(setup, problem, Oracles::NONE, wanted, seed)?;
-    inputs.next()?.map(|(input, _)| input.cases).ok_or_else(|| inputs.none_valid())
+    let (input, _) = inputs.next()?.ok_or_else(|| inputs.none_valid())?;
+    let bulk: u64 = input.cases.iter().map(Case::bulk).sum();
+    if *wanted == Wanted::Maximum && inputs.objection.is_some() {
+        setup.warn("`valid` or the validator rejected the largest random input, so this one has another shape, or fewer tests");
+    } else if *wanted == Wanted::Maximum && bulk < problem.format.greatest_bulk() / FAR_SHORT {
+        setup.warn("no larger input could be built, and the bounds may allow far larger ones");
+    }
+    Ok(input.cases)
 }
 
 /// Writes up to `count` different inputs, and returns how many it wrote and how many have answers.

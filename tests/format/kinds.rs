@@ -38,6 +38,7 @@ fn a_valid_input_is_written_back_clean() {
         ("s = line(3, \"a-z \")", &[], "a b  \n", "a b"),
         ("s = brackets(1..9, \"a-z\") z = brackets(1..9, \"a-z\")", &[], "a(b)() c", "a(b)() c"),
         ("s = string(4, \"a-c+-\")", &[], "b-+a", "b-+a"),
+        ("n\n\"\"\nrepeat n: a[n-i+1]", &["1 <= n, a <= 9"], "2 5 6 7", "2 /  / 5 6 / 7"),
         ("p = parents(3)\nq = parents(3, root 0)", &[], "3 1 3 2 0 2", "3 1 3 / 2 0 2"),
         ("e = graph(3, 1, from 0, weight c d)", &["1 <= c, d <= 9"], "2 0 4 5", "2 0 4 5"),
         ("n\nq = polygon(n, x y)", POINTS, "4 0 0 1 0 2 0 0 1", "4 / 0 0 / 1 0 / 2 0 / 0 1"),
@@ -125,6 +126,8 @@ fn enumeration_gives_as_many_of_each_kind_as_there_are() {
         ("x = digits(1..3)", &["x <= 10^2"], 100),
         ("s = line(1..3, \"a \")", &[], 2 + 4 + 8),
         ("w[3] = word(\"a\", \"bb\", \"c\")", &[], 27),
+        ("n\nrepeat n: a[i]", &["1 <= n <= 3", "0 <= a <= 1"], 2 + 8 + 64),
+        ("repeat 2:\n  v m\n  e = graph(v, m, connected)", &["1 <= v <= 3", "m <= 2"], 5 * 5),
         ("w[2] = string(1..2, \"ab\")", &["distinct(w)"], 6 * 5),
         ("o = repeat 3:\n| 1 x\n| 2\n| 3 x y", &["1 <= x, y <= 2"], 7 * 7 * 7),
         ("repeat 2:\n  h\n  g = grid(h, 1, \"ab\")", &["1 <= h <= 2"], 6 * 6),
@@ -136,7 +139,11 @@ fn enumeration_gives_as_many_of_each_kind_as_there_are() {
         let mut all = format.enumerate();
         let cases: Vec<Case> = all.by_ref().collect();
         let different = cases.iter().collect::<HashSet<_>>().len();
-        assert_eq!((cases.len(), different, all.is_complete()), (*count, *count, true), "{input}");
+        assert_eq!(
+            (cases.len(), different, all.is_complete()),
+            (*count, *count, !input.contains("graph")),
+            "{input}"
+        );
     }
 }
 

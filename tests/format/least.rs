@@ -124,3 +124,16 @@ fn blocks_and_distinct_rows_shrink() {
         format("n\nrepeat n: x y", &["1 <= n <= 2e5", "1 <= x, y <= 1e9", "distinct(x, y)"]);
     ends_at(&points, "3 / 1 1 / 1 2 / 2 1", |values| values[0].int() >= 3);
 }
+
+#[test]
+fn a_triangle_loses_a_row_with_its_column_and_a_rearrangement_stays_one() {
+    let triangle = format("n\nrepeat n: d[n-i]", &["1 <= n <= 100", "1 <= d <= 1e9"]);
+    ends_at(&triangle, "3 / 1 1 / 3", |values| {
+        let d: Vec<&[i64]> = rows(&values[2]).iter().map(list).collect();
+        let far = |i: usize, j: usize| d[i][j - i - 1];
+        (0..d.len()).any(|k| (0..k).any(|j| (0..j).any(|i| far(j, k) > far(i, j) + far(i, k))))
+    });
+    let pairs =
+        format("n\na[n]\nb[n]", &["1 <= n <= 1000", "1 <= a, b <= 1e9", "sorted(a) == sorted(b)"]);
+    ends_at(&pairs, "2 / 1 2 / 2 1", |values| values[1] != values[2]);
+}

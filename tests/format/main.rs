@@ -60,8 +60,8 @@ const FORMATS: &[(&str, &[&str])] = &[
         &["1 <= n, h, w <= 20", "0 <= k <= w", "1 <= b <= h"],
     ),
     (
-        "n\nrepeat n:\n  v m\n  e = graph(v, m, connected, weight c)",
-        &["1 <= n <= 20", "1 <= v <= 50", "m <= 99", "1 <= c <= 9"],
+        "n\nrepeat n:\n  v\n  e = tree(v, weight c)",
+        &["1 <= n <= 20", "1 <= v <= 50", "1 <= c <= 9"],
     ),
     (
         "n\nrepeat n: x y",
@@ -101,6 +101,29 @@ const FORMATS: &[(&str, &[&str])] = &[
     (
         "tests t\nn k\na[n]",
         &["t <= 1e4", "1 <= n <= 2e5", "sum(n) <= 2e5", "1 <= a, k <= 1e9", "total(a) == k"],
+    ),
+    (
+        "n\nrepeat n-1: d[n-i]\n\"\"\nrepeat n: s = string(i, \"ab\")",
+        &["2 <= n <= 100", "1 <= d <= 1e9"],
+    ),
+    ("n\na[n]\nb[n]", &["1 <= n <= 2e5", "1 <= a, b <= n", "sorted(a) == sorted(b)"]),
+    (
+        "n k\na[n]\nb[k]",
+        &["1 <= k <= n <= 2e5", "1 <= a, b <= 1e9", "different(a) == k", "count(a, b_i) >= 1"],
+    ),
+    ("n\na[2*n]", &["1 <= n <= 2e5", "1 <= a <= n", "count(a, a_i) == 2"]),
+    (
+        "q\no = repeat q:\n| 1\n| 2 x",
+        &[
+            "1 <= q <= 2e5",
+            "1 <= x <= running(o == 1)",
+            "running(o == 2) <= running(o == 1)",
+            "distinct(x)",
+        ],
+    ),
+    (
+        "q\no = repeat q:\n| 1 x\n| 2 k",
+        &["1 <= q <= 2e5", "1 <= x <= 9", "1 <= k < i", "o[k] == 1"],
     ),
 ];
 

@@ -77,6 +77,14 @@ fn neighbours_single_elements_and_counts_in_a_list() {
             ("count(a > 2) >= 2", |t| t[1..].iter().filter(|a| **a > 2).count() >= 2),
             ("total(a) == 2*n", |t| t[1..].iter().sum::<i64>() == 2 * t[0]),
             ("a == 0 or a >= 3", |t| t[1..].iter().all(|a| *a == 0 || *a >= 3)),
+            ("different(a) == 2", |t| t[1..].iter().collect::<HashSet<_>>().len() == 2),
+            ("count(a, a_i) == 2", |t| t[1..].iter().all(|a| count(&t[1..], *a) == 2)),
+            ("count(a, a_i) <= 2", |t| t[1..].iter().all(|a| count(&t[1..], *a) <= 2)),
+            ("count(a, n) == 1", |t| count(&t[1..], t[0]) == 1),
+            ("0 <= running(a - 2) <= 1", |t| {
+                (1..t.len())
+                    .all(|i| (0..=1).contains(&(t[1..=i].iter().sum::<i64>() - 2 * i as i64)))
+            }),
             ("prime(a)", |t| t[1..].iter().all(|a| [2, 3].contains(a))),
         ],
     );
@@ -112,6 +120,18 @@ fn rows_as_wholes() {
             ("(x_i, y_i) != (x_j, y_j)", differ),
             ("(x[i], y[i]) < (x[i+1], y[i+1])", |t| t[1..].chunks(2).is_sorted_by(|a, b| a < b)),
             ("x_1 <= y_1 <= x_2 <= y_2 <= … <= x_n <= y_n", |t| t[1..].is_sorted()),
+            ("sorted(x) == sorted(y)", |t| {
+                (1..=3).all(|k| {
+                    t[1..]
+                        .chunks(2)
+                        .map(|row| i64::from(row[0] == k) - i64::from(row[1] == k))
+                        .sum::<i64>()
+                        == 0
+                })
+            }),
+            ("count(x, y_i) >= 1", |t| {
+                t[1..].chunks(2).all(|own| t[1..].chunks(2).any(|row| row[0] == own[1]))
+            }),
             ("y[i] == x[i+1]", |t| t[2..].chunks_exact(2).all(|ends| ends[0] == ends[1])),
         ],
     );
@@ -150,6 +170,10 @@ fn strings() {
         &[],
         &[
             ("s != z", |t| t[..3] != t[3..]),
+            ("sorted(s) == sorted(z)", |t| {
+                t.iter().all(|letter| count(&t[..3], *letter) == count(&t[3..], *letter))
+            }),
+            ("count(s[i] != s[i+1]) == 1", |t| (t[0] != t[1]) != (t[1] != t[2])),
             ("distinct(s)", |t| are_distinct(t[..3].iter())),
             ("sorted(s)", |t| t[..3].is_sorted()),
             ("s[i] != s[i+1]", |t| t[0] != t[1] && t[1] != t[2]),
@@ -176,6 +200,11 @@ fn rows_of_several_kinds() {
             ("k < i", |t| t.chunks(2).zip(1..).all(|(row, i)| row[0] == 1 || row[1] < i)),
             ("o[k] == 1", |t| of_kind(t, 2).iter().all(|k| t[2 * *k as usize - 2] == 1)),
             ("x_i != k_j", |t| of_kind(t, 1).iter().all(|x| !of_kind(t, 2).contains(x))),
+            ("k <= running(x)", |t| {
+                (0..3)
+                    .all(|i| t[2 * i] == 1 || t[2 * i + 1] <= of_kind(&t[..2 * i], 1).iter().sum())
+            }),
+            ("running(o == 2) <= running(o == 1)", |t| t[0] == 1 && (t[2] == 1 || t[4] == 1)),
             ("total(x) <= 3", |t| of_kind(t, 1).iter().sum::<i64>() <= 3),
         ],
     );

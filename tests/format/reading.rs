@@ -86,12 +86,7 @@ fn each_kind_of_constraint_points_at_the_value_that_breaks_it() {
             "line 2, column 3: expected 1 <= p <= i, found p = 3, i = 2",
         ),
         ("n\na[n]", &[n, "1 <= a <= 9", "distinct(a)"], "3\n4 5 4", "column 5: expected distinct"),
-        (
-            "n\na[n]",
-            &[n, "1 <= a <= 9", "sorted(a)"],
-            "3\n4 3 5",
-            "column 3: expected a to be sorted",
-        ),
+        ("n\na[n]", &[n, "1 <= a <= 9", "sorted(a)"], "3\n4 3 5", "column 3: expected sorted(a)"),
         ("n\np = permutation(n)", &[n], "2\n1 1", "column 3: expected distinct"),
         ("n\np = permutation(n)", &[n], "2\n1 3", "column 3: p is a permutation"),
         ("n\ne = tree(n)", &[n], "4\n1 2\n2 1\n3 4", "line 3, column 1: expected no cycle"),

@@ -16,6 +16,7 @@ fn each_named_shape_is_what_its_name_says() {
         ("o = repeat 4:\n| 1\n| 2", &[], "o in reverse order", "2 / 2 / 1 / 1"),
         ("o = repeat 4:\n| 1\n| 2", &[], "o in turns", "1 / 2 / 1 / 2"),
         (ranges, &["1 <= l <= r <= n <= 99"], "l r full range", "99 / 1 99 / 1 99"),
+        ("l r\na[r-l+1]", &["0 <= l <= r <= 2", "a == 7"], "random", "0 2 / 7 7 7"),
         ("s = brackets(2..8)", &[], "s deep", "(((())))"),
         ("s = brackets(2..8)", &[], "s flat", "()()()()"),
         ("x = digits(1..5)", &[], "x all 9", "99999"),
@@ -104,6 +105,13 @@ fn tight_constraints_have_every_shape_at_full_size() {
         (
             "n\ns = string(2*n, \"01\")",
             &["1 <= n <= 600", "count(s, \"0\") == count(s, \"1\")"],
+            600,
+        ),
+        ("n\na[2*n]", &["1 <= n <= 600", "1 <= a <= n", "count(a, a_i) == 2"], 600),
+        ("q\no = repeat q:\n| 1\n| 2 k", &["1 <= q <= 600", "1 <= k < i", "o[k] == 1"], 600),
+        (
+            "q\no = repeat q:\n| 1\n| 2",
+            &["1 <= q <= 600", "running(o == 2) <= running(o == 1)"],
             600,
         ),
         ("n\nq = polygon(n, x y)", &["n <= 600", "1 <= x, y <= 20"], 400),

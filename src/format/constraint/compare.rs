@@ -8,7 +8,7 @@ use super::pair::{pair_condition, without_letters};
 use super::reference::{Index, Reference};
 use super::{IN_CODE, Resolver, refusal};
 use crate::format::expr::{Expr, Op, Relation};
-use crate::format::model::{Distinct, Order, Presence, Reason, Role, UnlikeStrings};
+use crate::format::model::{Distinct, Method, Order, Presence, Reason, Role, UnlikeStrings};
 use crate::format::syntax::{Arithmetic, Comparison, Form, Parsed, Term};
 use crate::text::{Diagnostic, clip};
 
@@ -47,6 +47,12 @@ impl Resolver<'_> {
         self.enter(&sides);
         if relation == Relation::Unequal && self.require_unlike(sides, link.span())? {
             return Ok(());
+        }
+        if let [Form::Call(first, left), Form::Call(second, right)] = sides.map(|side| &side.form)
+            && [first, second] == ["sorted"; 2]
+            && relation == Relation::Equal
+        {
+            return self.require_rearrangement([left, right], link.span());
         }
         self.warn_of_lone_extremes(sides, relation);
         let (exprs, relation) = self.compared(sides, relation)?;
@@ -288,7 +294,7 @@ impl Resolver<'_> {
                 let first =
                     self.slot_of(&Reference { var: number.var, indices: vec![first] }, own)?;
                 let counted = is(Expr::Slot(number.var), Expr::Const(b'0'.into()));
-                let count = self.summed_slot("count", counted, None, own)?;
+                let count = self.summed_slot(Method::Count, false, counted, None, own)?;
                 let is_bound = is(length.clone(), zeros.clone().plus(1))
                     .with(Op::Min, is(Expr::Slot(first), Expr::Const(b'1'.into())))
                     .with(Op::Min, is(Expr::Slot(count), zeros.clone()));

@@ -25,6 +25,8 @@ struct Resolver<'a> {
     warnings: &'a mut Vec<Diagnostic>,
     /// Its index; none for a length.
     constraint: Option<usize>,
+    /// For a length: the column that `i` stands for.
+    row_number: Option<usize>,
     /// Whether it has `…`, so that `a1` and `an` are elements.
     has_dots: bool,
     /// Of the comparison at hand.
@@ -39,7 +41,8 @@ pub(super) fn add_constraint(
 ) -> Parsed<Vec<Diagnostic>> {
     let mut warnings = Vec::new();
     let (constraint, has_dots, frame) = (Some(index), has_dots(term), Frame::default());
-    Resolver { format, warnings: &mut warnings, constraint, has_dots, frame }.require(term)?;
+    Resolver { format, warnings: &mut warnings, constraint, row_number: None, has_dots, frame }
+        .require(term)?;
     Ok(warnings)
 }
 
@@ -47,10 +50,12 @@ pub(super) fn add_constraint(
 pub(super) fn length_of(
     format: &mut Format,
     term: &Term,
+    row_number: Option<usize>,
     warnings: &mut Vec<Diagnostic>,
 ) -> Parsed<Expr> {
     let frame = Frame::default();
-    let mut resolver = Resolver { format, warnings, constraint: None, has_dots: false, frame };
+    let mut resolver =
+        Resolver { format, warnings, constraint: None, row_number, has_dots: false, frame };
     let length = resolver.operand(term)?;
     match length.sort {
         Sort::Number { decimals: 0 } => Ok(without_letters(&length.expr)),

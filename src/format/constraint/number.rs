@@ -258,7 +258,7 @@ impl Resolver<'_> {
             _ if self.constraint.is_none() => {
                 Err(refusal(term, "is no length", "a length is made of single integers"))
             }
-            ("sum" | "total" | "count", _) => self.summed(name, arguments, term),
+            _ if super::tally::NAMES.contains(&name) => self.summed(name, arguments, term),
             ("len" | "abs", _) => {
                 Err(refusal(term, "takes one value", format!("write `{name}(x)`")))
             }

@@ -7,8 +7,20 @@ use crate::format::model::{Presence, Role, Subscript, Var};
 use crate::format::syntax::{Arithmetic, Form, Parsed, Term};
 use crate::text::{Diagnostic, clip, closest};
 
-const FUNCTIONS: [&str; 10] =
-    ["min", "max", "sum", "total", "count", "distinct", "sorted", "prime", "gcd", "symmetric"];
+const FUNCTIONS: [&str; 12] = [
+    "min",
+    "max",
+    "sum",
+    "total",
+    "count",
+    "running",
+    "different",
+    "distinct",
+    "sorted",
+    "prime",
+    "gcd",
+    "symmetric",
+];
 
 pub(super) struct Reference {
     pub var: usize,
@@ -138,7 +150,7 @@ impl Resolver<'_> {
     }
 
     fn frame_of(&self, term: &Term) -> Option<Frame> {
-        if matches!(&term.form, Form::Call(name, _) if ["sum", "total", "count"].contains(&name.as_str()))
+        if matches!(&term.form, Form::Call(name, _) if super::tally::NAMES.contains(&name.as_str()))
         {
             return None;
         }
@@ -169,6 +181,9 @@ impl Resolver<'_> {
 
     /// A name that is no column: the number of tests, or an index.
     pub fn other_name(&mut self, term: &Term) -> Parsed<usize> {
+        if let Some(row_number) = self.row_number.filter(|_| term.name() == Some("i")) {
+            return Ok(row_number);
+        }
         let name = term.name().filter(|_| self.constraint.is_some()).unwrap_or_default();
         if self.format.tests_name().is_some_and(|tests| tests.eq_ignore_ascii_case(name)) {
             return Ok(self.format.tests_slot());

@@ -7,7 +7,7 @@ use crate::format::choices::Choices;
 use crate::format::deadline::{in_time, until_late};
 use crate::format::draft::Draft;
 use crate::format::expr::{Expr, Span};
-use crate::format::model::Summed;
+use crate::format::model::{Method, Summed};
 use crate::format::place::Place;
 use crate::format::taken::Direction;
 
@@ -22,7 +22,9 @@ impl<'a> Draft<'a> {
         choices: &mut dyn Choices,
     ) -> Option<()> {
         let (format, mut settled) = (self.format, Vec::new());
-        for (slot, summed) in format.tallies().filter(|(_, summed)| summed.is_count) {
+        self.meet_frequencies(var)?;
+        for (slot, summed) in format.tallies().filter(|(_, summed)| summed.method == Method::Count)
+        {
             let is_own = summed.slots.contains(&var)
                 && summed
                     .lead
@@ -32,6 +34,7 @@ impl<'a> Draft<'a> {
                 settled.push(&summed.term);
             }
         }
+        self.meet_running_totals(var)?;
         self.add_up()
     }
 

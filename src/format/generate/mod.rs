@@ -4,9 +4,11 @@ mod aim;
 mod counts;
 mod drawing;
 mod figure;
+mod frequencies;
 mod joint;
 mod letters;
 mod numbers;
+mod running;
 mod sequence;
 mod shapes;
 mod tiny;
@@ -156,8 +158,8 @@ fn scalars(draft: &mut Draft, aim: &Aim, choices: &mut dyn Choices) -> Option<Ve
 /// Raises all lengths together as far as they go, so that `h * w <= 10^6` gives a square.
 fn balance(draft: &mut Draft, scalars: &[usize], room: u64) {
     let format = draft.format;
-    let lengths: Vec<usize> =
-        scalars.iter().copied().filter(|var| format.vars[*var].is_length).collect();
+    let lengthens = |var: &usize| format.vars[*var].is_length && !format.shortens(*var);
+    let lengths: Vec<usize> = scalars.iter().copied().filter(lengthens).collect();
     let raised = |least: i128| {
         let mut slots = draft.slots.clone();
         lengths.iter().for_each(|var| slots[*var].lo = slots[*var].nearest(least));

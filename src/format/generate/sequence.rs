@@ -6,7 +6,7 @@ use crate::format::case::Value;
 use crate::format::deadline::{in_time, sort_in_time, until_late};
 use crate::format::draft::Draft;
 use crate::format::expr::{Expr, HUGE, Relation, Span};
-use crate::format::model::{Condition, Reason};
+use crate::format::model::{Condition, Method, Reason};
 use crate::format::place::Place;
 use crate::format::taken::Direction;
 
@@ -177,7 +177,7 @@ impl Share {
         let share = |slot: usize| {
             let summed = format.vars[slot]
                 .summed()
-                .filter(|it| !it.is_count && it.term != Expr::Slot(var))?;
+                .filter(|it| it.method == Method::Add && it.term != Expr::Slot(var))?;
             let is_alike = format.vars[summed.lead?].rank() == format.vars[var].rank()
                 && format.is_scalar(slot);
             (is_alike && summed.slots.contains(&var)).then_some(())?;

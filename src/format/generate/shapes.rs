@@ -30,13 +30,25 @@ impl Format {
         self.is_scalar(var) && !self.conditions.iter().any(under_another)
     }
 
+    /// Whether every length that names it subtracts it, as `r - l + 1` does `l`.
+    pub(super) fn shortens(&self, var: usize) -> bool {
+        let lengths = self.columns().flat_map(|column| &self.vars[column].lengths);
+        let mut own = lengths.filter(|length| length.uses(var) > 0).peekable();
+        own.peek().is_some()
+            && own.all(|it| it.as_signed_sum().is_some_and(|(slots, _)| slots.contains(&(var, -1))))
+    }
+
     /// All have the greatest lengths. The first has every free integer at its bound too, and
     /// uniformly random values otherwise.
     pub fn shapes(&self) -> Vec<Shape> {
         let mut base = Aim { largest: true, ..Aim::capped(self.full_size()) };
-        let lengths: Vec<usize> = self.columns().filter(|var| self.vars[*var].is_length).collect();
-        for (patterns, var) in base.patterns.iter_mut().zip(&self.vars) {
-            let numbers = Some(if var.is_length { Numbers::Top } else { Numbers::Uniform });
+        let lengths = self.lengths();
+        for (var, patterns) in base.patterns.iter_mut().enumerate() {
+            let numbers = Some(match self.vars[var].is_length {
+                true if self.shortens(var) => Numbers::Bottom,
+                true => Numbers::Top,
+                false => Numbers::Uniform,
+            });
             *patterns = Patterns {
                 numbers,
                 letters: Some(Letters::Uniform),

@@ -8,6 +8,7 @@ mod parents;
 mod permutation;
 mod polygon;
 mod real;
+mod row_number;
 mod rows;
 mod string;
 mod word;
@@ -15,6 +16,7 @@ mod word;
 use std::fmt::Debug;
 
 pub(super) use graph::Graph;
+pub(super) use row_number::RowNumber;
 pub(super) use rows::{RowsSoFar, declare_in_row, declare_rows};
 
 use super::case::{Case, Value};
@@ -113,6 +115,11 @@ pub(super) trait Kind: Debug + Send + Sync {
 
     /// Whether a string is a number, too long to be an integer.
     fn is_long_number(&self) -> bool {
+        false
+    }
+
+    /// Whether it is the `i` of a length.
+    fn is_row_number(&self) -> bool {
         false
     }
 

@@ -55,7 +55,7 @@ impl Cutting {
     }
 
     /// What goes from a list that has `old` elements and is to have `new`.
-    fn range(&self, old: usize, new: usize) -> Range<usize> {
+    pub fn range(&self, old: usize, new: usize) -> Range<usize> {
         // In a list of n - 1, element k goes with place k + 1 of n; in one of 2n, with k / 2.
         let start = (self.gone.start + old.min(self.extent)).saturating_sub(self.extent);
         let start = (start * (old / self.extent.max(1)).max(1)).min(new);
@@ -65,7 +65,7 @@ impl Cutting {
 
 impl Format {
     pub(in crate::format) fn axes(&self, case: &Case, most_rows: usize) -> Vec<Axis> {
-        let lengths = self.columns().filter(|var| self.vars[*var].is_length);
+        let lengths = self.lengths().into_iter();
         let axes = |var: usize| {
             self.places(var, &case.values).take(most_rows).map(move |place| Axis { var, place })
         };

@@ -51,7 +51,7 @@ pub fn parse(source: &str) -> Parsed<ParsedLayout> {
             layout.lines.push(lines.line(parser, text.indent, 0)?);
         }
     }
-    if layout.lines.is_empty() {
+    if has_no_values(&layout.lines) {
         let help = "write the input line by line, such as `n` and then `a[n]`";
         return Err(Diagnostic::new("the input has no values", 0..source.len()).help(help));
     }
@@ -77,6 +77,10 @@ fn texts(source: &str) -> Parsed<Vec<Text>> {
     Ok(texts)
 }
 
+fn has_no_values(lines: &[Line]) -> bool {
+    lines.iter().all(|line| *line == Line::Values(Vec::new()))
+}
+
 fn end(parser: &Parser) -> Parsed<()> {
     if parser.is_at_end() { Ok(()) } else { Err(parser.expected("the end of the line")) }
 }
@@ -98,6 +102,10 @@ impl<'a> Lines<'a> {
     fn line(&mut self, mut parser: Parser, indent: usize, depth: usize) -> Parsed<Line> {
         if parser.sees_word("tests") {
             return Err(Diagnostic::new("`tests` can only be the first line", parser.span()));
+        }
+        if matches!(parser.ahead(0), Token::Quoted(text) if text.is_empty()) {
+            parser.advance();
+            return end(&parser).map(|()| Line::Values(Vec::new()));
         }
         let is_named = *parser.ahead(1) == Token::Symbol("=")
             && matches!(parser.ahead(2), Token::Name(word) if word == "repeat");
@@ -130,12 +138,13 @@ impl<'a> Lines<'a> {
             }
             return Ok(Line::Rows { name, count, kinds });
         }
-        if !parser.is_at_end() {
-            return Ok(Line::Repeat { count, body: vec![self.line(parser, indent, depth + 1)?] });
-        }
-        self.close(parser);
-        let body = self.block(indent, depth + 1, |_| true)?;
-        if body.is_empty() {
+        let body = if parser.is_at_end() {
+            self.close(parser);
+            self.block(indent, depth + 1, |_| true)?
+        } else {
+            vec![self.line(parser, indent, depth + 1)?]
+        };
+        if has_no_values(&body) {
             let help = "write its values after the colon, or indent the lines under it";
             return Err(Diagnostic::new("this repeats nothing", head).help(help));
         }

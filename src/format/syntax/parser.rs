@@ -301,7 +301,7 @@ impl<'a> Parser<'a> {
         match name {
             "min" | "max" | "len" | "abs" => true,
             "sum" | "distinct" | "sorted" => !self.in_layout,
-            "count" | "total" | "prime" | "gcd" | "symmetric" => {
+            "count" | "total" | "running" | "different" | "prime" | "gcd" | "symmetric" => {
                 !self.is_number(name) || self.has_several_arguments()
             }
             _ => false,

@@ -148,6 +148,7 @@ fn write_lines(f: &mut Formatter<'_>, lines: &[Line], depth: usize) -> fmt::Resu
     for line in lines {
         f.write_str(&INDENT.repeat(depth))?;
         match line {
+            Line::Values(values) if values.is_empty() => writeln!(f, "\"\"")?,
             Line::Values(values) => writeln!(f, "{}", joined(values, " "))?,
             Line::Repeat { count, body } => {
                 write!(f, "repeat {}:", count.within(Binding::Sum))?;

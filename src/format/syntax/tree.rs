@@ -32,6 +32,7 @@ pub struct Layout {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Line {
+    /// With none, it is an empty line, which is written `""`.
     Values(Vec<Declaration>),
     Repeat {
         count: Term,
@@ -146,6 +147,11 @@ impl Term {
             Form::Negative(inner) => Some(-inner.integer()?),
             _ => None,
         }
+    }
+
+    /// Whether the bare name stands anywhere in it.
+    pub fn names(&self, name: &str) -> bool {
+        self.name() == Some(name) || self.parts().into_iter().any(|part| part.names(name))
     }
 
     /// The terms directly within it.
