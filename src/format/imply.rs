@@ -324,6 +324,16 @@ impl Format {
             return Some(letters.with(Op::Pow, length.clone()));
         }
         let lengths = length.span(&self.domains);
+        let sum = self.vars[var].kind.own_length().and_then(|length| self.own_sum(length));
+        if let (Some(sum), Expr::Const(letters @ 2..)) = (sum, &letters) {
+            // The shortest strings are the most that fit within a bound on their total length.
+            let (mut left, mut count) = (self.domains[sum].hi, 0);
+            for length in lengths.lo.max(1)..=lengths.hi.min(lengths.lo.max(1) + 128) {
+                let taken = (left / length).min(Op::Pow.apply(*letters, length)?);
+                (left, count) = (left - taken * length, count + taken);
+            }
+            return Some(Expr::Const(count));
+        }
         let each = (lengths.lo.max(0)..=lengths.hi)
             .map(|length| letters.clone().with(Op::Pow, Expr::Const(length)));
         // With two letters or more, 128 lengths are past every bound.

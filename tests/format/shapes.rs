@@ -114,6 +114,11 @@ fn tight_constraints_have_every_shape_at_full_size() {
             &["1 <= q <= 600", "running(o == 2) <= running(o == 1)"],
             600,
         ),
+        (
+            "n\nrepeat n: s = string(1..600, \"ab\")",
+            &["1 <= n <= 600", "distinct(s)", "sum(|s|) <= 600"],
+            119,
+        ),
         ("n\nq = polygon(n, x y)", &["n <= 600", "1 <= x, y <= 20"], 400),
     ];
     for (input, constraints, largest) in formats {

@@ -236,8 +236,8 @@ impl Resolver<'_> {
                 String::from_utf8_lossy(letters).into(),
             ),
             (Some(_), _) => {
-                let help =
-                    format!("add counts, as in `count(s, \"a\") + count(s, \"b\")`, or {IN_CODE}");
+                let help = "for either letter, add two counts; for one after the other, write \
+                            `count(s[i] == \"a\" and s[i+1] == \"b\")`";
                 return Err(refusal(term, "is not one letter", help));
             }
             (None, _) => {

@@ -40,28 +40,35 @@ impl Draft<'_> {
             return Some(());
         }
         let letters = format.vars[text].letters()?.len();
+        let total = self.spread_lengths(lengths, letters, true)?;
+        if format.own_sum(lengths).is_some_and(|sum| total > format.domains[sum].hi) {
+            self.spread_lengths(lengths, letters, false)?;
+        }
+        Some(())
+    }
+
+    /// Each length stays if it `may_stay` and has strings left. Returns their sum.
+    fn spread_lengths(&mut self, lengths: usize, letters: usize, may_stay: bool) -> Option<i128> {
         let (mut uses, mut allowed) = (HashMap::default(), self.allowed(lengths));
-        let mut group = None;
-        for place in until_late(format.places(lengths, &self.values).collect::<Vec<_>>()) {
+        let (mut group, mut total) = (None, 0);
+        for place in until_late(self.format.places(lengths, &self.values).collect::<Vec<_>>()) {
             if group.replace(place.parent()) != Some(place.parent()) {
                 (uses, allowed) = (HashMap::default(), self.allowed(lengths));
             }
             let (span, own) =
                 (allowed.span(&self.values, place), self.values[lengths].number(place).into());
             // The least that is free takes the least from a bound on their sum.
-            let length = if allowed.permits(span, own) {
-                own
-            } else {
-                allowed.first(span, Direction::Up)?
-            };
+            let stays = may_stay && allowed.permits(span, own);
+            let length = if stays { own } else { allowed.first(span, Direction::Up)? };
             let used: &mut usize = uses.entry(length).or_default();
             *used += 1;
             if letters.checked_pow(length.min(64) as u32) == Some(*used) {
                 allowed.taken.insert(Span::point(length));
             }
             self.values[lengths].set(place, length as i64);
+            total += length;
         }
-        Some(())
+        Some(total)
     }
 
     /// Replaces each string that repeats another with the simplest that does not. `mend` makes
