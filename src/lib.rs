@@ -15,6 +15,7 @@ mod problem;
 mod program;
 mod report;
 mod search;
+mod statement;
 mod task;
 mod text;
 
@@ -40,6 +41,9 @@ pub mod internal {
     }
     pub mod program {
         pub use crate::program::*;
+    }
+    pub mod statement {
+        pub use crate::statement::*;
     }
     pub mod text {
         pub use crate::text::*;

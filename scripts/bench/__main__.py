@@ -2,6 +2,7 @@
 
 Usage: python3 scripts/bench [SECTION...]
        python3 scripts/bench real PROBLEMS SUBMISSIONS LIST [--binary FILE] [--seed N]
+       python3 scripts/bench statements FOLDER [--only LIST] [--validators DIR] [--submissions DIR]
 """
 
 import os
@@ -15,6 +16,7 @@ import growth
 import rates
 import real
 import solvers
+import statements
 from common import BINARY, PROJECT
 
 SECTIONS: dict[str, Callable[[], None]] = {
@@ -39,7 +41,7 @@ def run_sections(names: list[str]) -> None:
     if unknown := set(names) - set(SECTIONS):
         sys.exit(
             f"no section {', '.join(sorted(unknown))}; there are {', '.join(SECTIONS)},"
-            " and real, which runs alone"
+            " and real and statements, which run alone"
         )
     subprocess.run(["scripts/install-tools", "bench"], cwd=PROJECT, check=True)
     build()
@@ -62,6 +64,11 @@ def run_real(arguments: list[str]) -> None:
 def main() -> None:
     if sys.argv[1:2] == ["real"]:
         run_real(sys.argv[2:])
+    elif sys.argv[1:2] == ["statements"]:
+        flags = statements.parser().parse_args(sys.argv[2:])
+        build()
+        print("\n## statements\n")
+        statements.measure(flags)
     else:
         run_sections(sys.argv[1:] or list(SECTIONS))
 

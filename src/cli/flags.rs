@@ -74,6 +74,15 @@ pub struct JudgingFlags {
 }
 
 impl JudgingFlags {
+    /// Whether the user has said what makes an output right.
+    pub fn names_evaluator(&self) -> bool {
+        self.checker.is_some() || self.compare.is_some()
+    }
+
+    pub fn compares_exactly(&self) -> bool {
+        self.compare == Some(CompareMode::Exact)
+    }
+
     pub fn options(&self, subject: SubjectChoice) -> Options {
         let base = self.validator.options(subject);
         let checker = self.checker.clone().map(Command::here);
@@ -100,24 +109,25 @@ pub struct CorpusFlags {
     pub corpus: Option<PathBuf>,
     /// Read and save no cases
     #[arg(long, conflicts_with = "corpus")]
-    no_corpus: bool,
+    pub no_corpus: bool,
 }
 
 impl CorpusFlags {
     pub fn corpus(&self, problem: Option<&Problem>, subject: Option<&Subject>) -> Corpus {
         let program = subject.and_then(|subject| subject.solution.program());
-        match (&self.corpus, problem, program) {
-            _ if self.no_corpus => Corpus::default(),
-            (Some(folder), ..) => Corpus { folder: Some(folder.clone()), shipped: None },
-            (None, Some(problem), _) => Corpus {
-                folder: Some(problem.corpus.clone()),
-                shipped: problem.builtin.map(|builtin| builtin.name),
-            },
-            (None, None, Some(program)) => {
-                Corpus { folder: Some(PathBuf::from("corpus").join(program.stem())), shipped: None }
+        let (folder, shipped) = match (&self.corpus, problem, program) {
+            _ if self.no_corpus => (None, None),
+            (Some(folder), ..) => (Some(folder.clone()), None),
+            // A finding on a format that nobody has checked is not one to keep.
+            (None, Some(problem), _) if problem.doubts.is_some() => (None, None),
+            (None, Some(problem), _) => {
+                (Some(problem.corpus.clone()), problem.builtin.map(|builtin| builtin.name))
             }
-            (None, None, None) => Corpus::default(),
-        }
+            (None, None, program) => {
+                (program.map(|program| PathBuf::from("corpus").join(program.stem())), None)
+            }
+        };
+        Corpus { folder, shipped, samples: Vec::new() }
     }
 }
 

@@ -23,6 +23,11 @@ impl Invocation {
         Invocation { as_json, matches }
     }
 
+    /// By the name of its field.
+    pub fn is_given(&self, id: &str) -> bool {
+        self.matches.value_source(id) == Some(ValueSource::CommandLine)
+    }
+
     /// The given flags that `command` takes too, but for those named in `except`.
     pub fn flags_for(&self, command: &str, except: &[&str]) -> Vec<String> {
         let cli = Cli::command();
@@ -32,8 +37,10 @@ impl Invocation {
                 cli.find_subcommand(command).into_iter().flat_map(|it| it.get_arguments());
             let Some(argument) = known.find(|argument| argument.get_id() == id) else { continue };
             let Some(name) = argument.get_long() else { continue };
-            let is_given = self.matches.value_source(id.as_str()) == Some(ValueSource::CommandLine);
-            if !is_given || NEVER_REPEATED.contains(&name) || except.contains(&name) {
+            if !self.is_given(id.as_str())
+                || NEVER_REPEATED.contains(&name)
+                || except.contains(&name)
+            {
                 continue;
             }
             if argument.get_action().takes_values() {

@@ -10,6 +10,7 @@ mod replay;
 mod runs;
 mod shrink;
 mod solve;
+mod source;
 mod stress;
 mod table;
 mod target;
@@ -31,10 +32,11 @@ PROBLEM is a built-in (see `list`), a problem.toml, or a folder that holds one.
 PROGRAM is a source file, an executable, or a command line in one argument.
 
 Examples:
+  counterplay stress mine.cpp --ref brute.py --from statement.html
   counterplay stress board --solver parity
   counterplay stress beans mine.cpp
   counterplay stress mine.py --gen gen.py --ref brute.cpp
-  counterplay new tonight
+  counterplay new tonight --from statement.html
 
 Exit status: 0 nothing found, 1 a finding, 2 bad usage or input, 3 could not judge.";
 

@@ -3,10 +3,15 @@
 use super::Exit;
 use super::flags::{JunitFlag, RunFlags};
 use super::invocation::Invocation;
+use super::source::Derived;
 use super::target::Target;
 use crate::judge::Error;
 use crate::report::run::describe_run;
 use crate::report::{Commands, Run, json, junit, out, verbose};
+use crate::text::shell_word;
+
+/// A finding is replayed by itself, and a drawn seed is added once it is known.
+const OF_THE_CORPUS: [&str; 5] = ["corpus", "no-corpus", "case", "shard", "seed"];
 
 /// `command` is the one that was run.
 pub fn commands(
@@ -15,13 +20,28 @@ pub fn commands(
     invocation: &Invocation,
     has_problem: bool,
 ) -> Commands {
-    // A finding is replayed by itself, and a drawn seed is added once it is known.
-    let of_the_corpus = ["corpus", "no-corpus", "case", "shard", "seed"];
     let explain = target.problem_word().filter(|_| has_problem);
     Commands {
         again: target.command(command, invocation.flags_for(command, &["seed"])),
-        replay: target.command("replay", invocation.flags_for("replay", &of_the_corpus)),
+        replay: target.command("replay", invocation.flags_for("replay", &OF_THE_CORPUS)),
         explain: explain.map(|problem| format!("counterplay explain {problem}")),
+    }
+}
+
+/// The same for a problem from a source, which a replay does without.
+pub fn derived_commands(
+    command: &str,
+    target: &Target,
+    invocation: &Invocation,
+    derived: &Derived,
+) -> Commands {
+    let mut flags = invocation.flags_for("replay", &[&OF_THE_CORPUS[..], &["where"]].concat());
+    for (key, value) in derived.judging.iter().filter(|(key, _)| !invocation.is_given(key)) {
+        flags.push(format!("--{} {}", key.replace('_', "-"), shell_word(value)));
+    }
+    Commands {
+        replay: target.command("replay", flags),
+        ..commands(command, target, invocation, false)
     }
 }
 

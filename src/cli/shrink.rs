@@ -7,6 +7,7 @@ use clap::Args;
 
 use super::flags::RunFlags;
 use super::invocation::Invocation;
+use super::source::FromFlag;
 use super::target::Target;
 use super::{Exit, runs};
 use crate::judge::{Error, InputFile, Setup};
@@ -19,12 +20,15 @@ use crate::text::units::parse_duration;
 /// Shrink a failing input that you already have
 #[derive(Args)]
 #[command(
-    override_usage = "counterplay shrink PROBLEM [PROGRAM] --input FILE [OPTIONS]",
+    override_usage = "counterplay shrink PROBLEM [PROGRAM] --input FILE [OPTIONS]\n       \
+                      counterplay shrink PROGRAM --ref PROGRAM [--from SOURCE] --input FILE [OPTIONS]",
     after_help = "Example:\n  counterplay shrink beans mine.cpp --input big.in"
 )]
 pub struct Shrink {
     #[command(flatten)]
     target: Target,
+    #[command(flatten)]
+    source: FromFlag,
     /// The failing input [default: standard input]
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
@@ -47,7 +51,23 @@ impl Shrink {
     }
 
     fn shrink(&self, invocation: &Invocation) -> Result<Exit, Error> {
-        let (problem, subject) = self.target.problem()?;
+        let is_piped = |path: &PathBuf| path.as_os_str() == "-";
+        if self.source.from.as_ref().is_some_and(is_piped)
+            && self.input.as_ref().is_none_or(is_piped)
+        {
+            let message =
+                "standard input cannot be both the statement and the input; pass --input FILE";
+            return Err(Error::Usage(message.to_owned()));
+        }
+        let is_alone = self.flags.judging.reference.is_some() && self.target.is_program_alone(true);
+        let (problem, subject, commands) = if self.source.from.is_some() || is_alone {
+            let derived = self.source.derive(&self.target, &self.flags)?;
+            let commands = runs::derived_commands("shrink", &self.target, invocation, &derived);
+            (derived.problem, derived.subject, commands)
+        } else {
+            let (problem, subject) = self.target.problem()?;
+            (problem, subject, runs::commands("shrink", &self.target, invocation, true))
+        };
         // Until this has been read, Ctrl-C should end a wait for the keyboard at once.
         let file = match &self.artifact {
             Some(artifact) => decode_artifact(InputFile::read(Some(artifact))?, &problem)?,
@@ -67,7 +87,6 @@ impl Shrink {
         };
         let summary = shrink(&setup, subject, &file, &settings);
         drop(spinner);
-        let commands = runs::commands("shrink", &self.target, invocation, true);
         let run = Run { setup: &setup, subject: Some(subject), summary, commands };
         runs::conclude(&[run], &self.flags, invocation.as_json)
     }

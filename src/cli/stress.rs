@@ -7,6 +7,7 @@ use clap::{Args, ValueHint};
 
 use super::flags::{RunFlags, draw_seed};
 use super::invocation::Invocation;
+use super::source::FromFlag;
 use super::target::Target;
 use super::{Exit, runs};
 use crate::judge::{Error, Options, Setup};
@@ -23,15 +24,19 @@ const DEFAULT_TIME: Duration = Duration::from_secs(10);
 /// Search for a failing input, shrink it and save it
 #[derive(Args)]
 #[command(
-    override_usage = "counterplay stress PROBLEM [PROGRAM] [OPTIONS]\n       \
+    override_usage = "counterplay stress PROGRAM --ref PROGRAM [--from SOURCE] [OPTIONS]\n       \
+                      counterplay stress PROBLEM [PROGRAM] [OPTIONS]\n       \
                       counterplay stress PROGRAM --gen PROGRAM --ref PROGRAM [OPTIONS]",
-    after_help = "Examples:\n  counterplay stress beans mine.cpp --time 5s\n  \
+    after_help = "Examples:\n  counterplay stress mine.cpp --ref brute.py --from statement.html\n  \
+                  counterplay stress beans mine.cpp --time 5s\n  \
                   counterplay stress board --solver parity\n  \
                   counterplay stress mine.py --gen gen.py --ref brute.cpp"
 )]
 pub struct Stress {
     #[command(flatten)]
     target: Target,
+    #[command(flatten)]
+    source: FromFlag,
     /// A program that prints an input; it gets a seed as its last argument, or for {seed}
     #[arg(long = "gen", alias = "generator", value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
     generator: Option<OsString>,
@@ -56,20 +61,32 @@ pub struct Stress {
 
 impl Stress {
     pub fn run(self, invocation: &Invocation) -> Result<Exit, Error> {
-        interrupt::install();
         self.flags.junit.record(self.search(invocation))
     }
 
     fn search(&self, invocation: &Invocation) -> Result<Exit, Error> {
-        let helpers = [self.generator.is_some(), self.flags.judging.reference.is_some()];
-        let (problem, subject) = match self.target.is_program_alone(helpers.contains(&true)) {
-            true if helpers == [true; 2] => (None, self.target.program()?),
-            true => {
-                let message = "a program by itself needs both --gen and --ref; or name a problem first: stress PROBLEM PROGRAM";
-                return Err(Error::Usage(message.to_owned()));
-            }
-            false => self.target.problem().map(|(problem, subject)| (Some(problem), subject))?,
+        let (has_generator, has_reference) =
+            (self.generator.is_some(), self.flags.judging.reference.is_some());
+        let is_alone = self.target.is_program_alone(has_generator || has_reference);
+        let mut commands = runs::commands("stress", &self.target, invocation, !is_alone);
+        let mut samples = Vec::new();
+        let (problem, subject) = if self.source.from.is_some()
+            || is_alone && has_reference && !has_generator
+        {
+            let derived = self.source.derive(&self.target, &self.flags)?;
+            commands = runs::derived_commands("stress", &self.target, invocation, &derived);
+            samples = derived.samples;
+            (Some(derived.problem), derived.subject)
+        } else if !is_alone {
+            self.target.problem().map(|(problem, subject)| (Some(problem), subject))?
+        } else if has_reference {
+            (None, self.target.program()?)
+        } else {
+            let message = "a program by itself needs --ref with a brute force, and then --from, --gen or samples beside it; or name a problem first: stress PROBLEM PROGRAM";
+            return Err(Error::Usage(message.to_owned()));
         };
+        // Until a statement has been read, Ctrl-C should end a wait for the keyboard at once.
+        interrupt::install();
         let spinner = Spinner::start();
         let options = Options {
             generator: self.generator.clone().map(Command::here),
@@ -77,7 +94,7 @@ impl Stress {
         };
         let (setup, subject) = Setup::build(problem.as_ref(), &options)?;
         let (subject, progress) = (subject.as_ref(), |progress| spinner.update(progress));
-        let settings = Settings {
+        let mut settings = Settings {
             seed: self.seed.unwrap_or_else(draw_seed),
             cases: self.cases,
             time: self.time.or(self.cases.is_none().then_some(DEFAULT_TIME)),
@@ -85,9 +102,9 @@ impl Stress {
             shard: self.shard.unwrap_or(Shard::WHOLE),
             ..self.flags.settings(setup.problem, subject, &progress)
         };
+        settings.corpus.samples = samples;
         let summary = stress(&setup, subject, &settings);
         drop(spinner);
-        let commands = runs::commands("stress", &self.target, invocation, problem.is_some());
         let run = Run { setup: &setup, subject, summary, commands };
         runs::conclude(&[run], &self.flags, invocation.as_json)
     }

@@ -58,6 +58,14 @@ impl Target {
             && self.first.as_ref().is_some_and(is_program)
     }
 
+    pub fn lone_program(&self) -> Option<Command> {
+        self.first.as_ref().filter(|_| self.is_program_alone(true)).map(Command::here)
+    }
+
+    pub fn filters(&self) -> &[String] {
+        &self.filters.filters
+    }
+
     /// The program, where there is no problem.
     pub fn program(&self) -> Result<SubjectChoice, Error> {
         match &self.first {

@@ -7,6 +7,7 @@ use include_dir::{Dir, File, include_dir};
 
 use super::store::is_finding;
 use crate::judge::{Error, clean, read_input, shown};
+use crate::statement::Sample;
 
 /// The built-ins' cases, so that an installed binary has them too.
 static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/corpus");
@@ -23,12 +24,16 @@ pub struct Corpus {
     pub folder: Option<PathBuf>,
     /// The built-in whose shipped cases are read as well.
     pub shipped: Option<&'static str>,
+    /// Those of a statement, which are on no disk.
+    pub samples: Vec<Sample>,
 }
 
 #[derive(Debug, Clone)]
 pub enum Stored {
     File(PathBuf),
     Shipped(&'static File<'static>),
+    /// With its number, from 1.
+    Sample(usize, Sample),
 }
 
 pub struct StoredAnswer {
@@ -44,13 +49,14 @@ impl Stored {
         match self {
             Stored::File(path) => shown(path),
             Stored::Shipped(file) => format!("the shipped case {}", shown(file.path())),
+            Stored::Sample(number, _) => format!("sample {number}"),
         }
     }
 
     pub fn path(&self) -> Option<PathBuf> {
         match self {
             Stored::File(path) => Some(path.clone()),
-            Stored::Shipped(_) => None,
+            Stored::Shipped(_) | Stored::Sample(..) => None,
         }
     }
 
@@ -58,6 +64,7 @@ impl Stored {
         match self {
             Stored::File(path) => read_input(Some(path)),
             Stored::Shipped(file) => Ok(file.contents().to_vec()),
+            Stored::Sample(_, sample) => Ok(sample.input.clone().into_bytes()),
         }
     }
 
@@ -72,6 +79,10 @@ impl Stored {
             }
             Stored::Shipped(input) => match SHIPPED.get_file(input.path().with_extension("ans")) {
                 Some(file) => (file.contents().to_vec(), self.name()),
+                None => return Ok(None),
+            },
+            Stored::Sample(_, sample) => match &sample.answer {
+                Some(answer) => (answer.clone().into_bytes(), self.name()),
                 None => return Ok(None),
             },
         };
@@ -136,7 +147,7 @@ impl Corpus {
         Ok(files)
     }
 
-    /// Those on disk, the shortest first, and then the shipped ones.
+    /// The samples, those on disk with the shortest first, and then the shipped ones.
     pub fn cases(&self) -> Result<Vec<Stored>, Error> {
         let files = self.files()?;
         let shipped = self.shipped.and_then(|name| SHIPPED.get_dir(name));
@@ -151,6 +162,8 @@ impl Corpus {
         shipped.retain(|file| is_input(file.path()) && !is_on_disk(file));
         shipped.sort_by_key(|file| (file.contents().len(), file.path()));
         let on_disk = files.into_iter().map(|(_, path)| Stored::File(path));
-        Ok(on_disk.chain(shipped.into_iter().map(Stored::Shipped)).collect())
+        let samples = self.samples.iter().zip(1..);
+        let samples = samples.map(|(sample, number)| Stored::Sample(number, sample.clone()));
+        Ok(samples.chain(on_disk).chain(shipped.into_iter().map(Stored::Shipped)).collect())
     }
 }

@@ -94,7 +94,7 @@ impl<'a> Shrinker<'_, 'a> {
 
     /// A judge that breaks on some other input is no reason to lose the finding.
     fn pass_over(&mut self, error: &Error) {
-        if !std::mem::replace(&mut self.has_warned, true) {
+        if !self.judge.jury.setup.excuses(error) && !std::mem::replace(&mut self.has_warned, true) {
             self.judge.jury.setup.warn(format!("while shrinking, {error}"));
         }
     }
@@ -129,6 +129,9 @@ impl<'a> Shrinker<'_, 'a> {
                 && failure.verdict == verdict
                 && (best.failure.hidden || !failure.hidden)
             {
+                if expected.is_none() && self.judge.jury.crashes_on(&input, allowances.reference)? {
+                    return Ok(None);
+                }
                 let step = Suspect::new(input, expected, failure, allowances);
                 return Ok(Some(Suspect { phase: first.phase, ..step }));
             }
@@ -206,6 +209,7 @@ impl<'a> Shrinker<'_, 'a> {
             match self.ask_with_care(&mut suspect) {
                 Ok(()) | Err(Error::OutOfTime) => {}
                 Err(error @ (Error::Disagreement(_) | Error::Interrupted)) => return Err(error),
+                Err(error) if self.judge.jury.setup.excuses(&error) => return Ok(None),
                 Err(error) => self.pass_over(&error),
             }
         }

@@ -33,7 +33,7 @@ impl Format {
         without_deadline(|| format.compile()).map(|format| (format, warnings))
     }
 
-    fn resolve(syntax: &Syntax) -> Result<(Format, Vec<FormatError>), FormatError> {
+    pub(super) fn resolve(syntax: &Syntax) -> Result<(Format, Vec<FormatError>), FormatError> {
         let (mut format, warnings) =
             declare(&syntax.layout).map_err(|error| Origin::Input.of(error))?;
         let mut warnings: Vec<_> =
@@ -81,15 +81,22 @@ impl Format {
         Ok(self)
     }
 
-    fn require_bounds(&mut self) -> Result<(), FormatError> {
-        // `1 <= a <= k <= 9` is meant to bound k, even where the list may be empty.
+    /// `1 <= a <= k <= 9` is meant to bound k, even where the list may be empty.
+    pub(super) fn borrow_bounds(&mut self) {
         let mut filled = self.domains.clone();
         self.propagate_assuming(&mut filled, true);
         for slot in self.columns().chain([self.tests_slot()]) {
-            let (name, span) = (self.vars[slot].name.clone(), self.vars[slot].span.clone());
             let domain = &mut self.domains[slot];
             domain.lo = if domain.lo < Span::I64.lo { filled[slot].lo } else { domain.lo };
             domain.hi = if domain.hi > Span::I64.hi { filled[slot].hi } else { domain.hi };
+        }
+    }
+
+    fn require_bounds(&mut self) -> Result<(), FormatError> {
+        self.borrow_bounds();
+        for slot in self.columns().chain([self.tests_slot()]) {
+            let (name, span) = (self.vars[slot].name.clone(), self.vars[slot].span.clone());
+            let domain = &self.domains[slot];
             let example = |bound: String| format!("add a constraint such as \"{bound}\"");
             let unbounded = |end: i128| end.abs() > 10_i128.pow(36);
             let (message, help) = match (unbounded(domain.lo), unbounded(domain.hi)) {

@@ -14,7 +14,7 @@ const MAX_EMPTY_ROWS: usize = 1 << 20;
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}, column {column}: {message}")]
 pub struct InputError {
-    line: usize,
+    pub line: usize,
     column: usize,
     message: String,
 }

@@ -52,7 +52,7 @@ impl Error {
     }
 }
 
-pub(super) fn section(title: &str, text: &[u8]) -> String {
+pub fn section(title: &str, text: &[u8]) -> String {
     format!("{title}:\n{}", excerpt(text, 0).text)
 }
 

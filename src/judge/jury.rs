@@ -1,5 +1,6 @@
 //! One thread's share of the judges: their processes, and a search with what it has learnt.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use super::{Error, Role, RunTimes, Setup};
@@ -74,7 +75,9 @@ impl<'a> Jury<'a> {
             run.fault.get_or_insert_with(thread_crash);
         }
         let crashed = run.fault.as_ref().is_some_and(|fault| fault.verdict == Verdict::RE);
-        if crashed && run.start != Start::Cold {
+        // Once such crashes are known to be real, one more only loses an input.
+        let is_expected = role == Role::Reference && self.setup.has_excused_a_crash.load(Relaxed);
+        if crashed && run.start != Start::Cold && !is_expected {
             return self.run(role, program, Request { start: Start::Cold, ..request });
         }
         Ok(run)

@@ -1,6 +1,7 @@
 //! Everything that judges, built and ready to be shared among threads.
 
 use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 use std::{panic, thread};
 
@@ -9,7 +10,7 @@ use super::solution::FastestStart;
 use super::{Authority, Error, Solution, Subject, SubjectChoice, lock};
 use crate::format::Format;
 use crate::problem::builtin::Solver;
-use crate::problem::{Command, Exhaustive, Judging, Problem, Reference};
+use crate::problem::{Command, Doubts, Exhaustive, Judging, Problem, Reference};
 use crate::program::{Limits, Program, Toolbox, Validator};
 
 /// For a run with no problem, as most judges set them.
@@ -41,6 +42,8 @@ pub struct Setup<'a> {
     pub(super) validator: Option<Validator>,
     /// For all of these programs.
     pub start: FastestStart,
+    /// Whether a crash of the reference has been taken for a sign of an invalid input.
+    pub(super) has_excused_a_crash: AtomicBool,
     warnings: Mutex<Vec<String>>,
 }
 
@@ -92,6 +95,7 @@ impl<'a> Setup<'a> {
             evaluator: Evaluator::new(&judging, checker)?,
             validator: validator.map(|program| Validator::new(program, style)),
             start: FastestStart::default(),
+            has_excused_a_crash: AtomicBool::new(false),
             warnings: Mutex::default(),
         };
         if options.sanitize && !subject.as_ref().is_some_and(Program::sanitized) {
@@ -105,6 +109,10 @@ impl<'a> Setup<'a> {
 
     pub fn format(&self) -> Option<&'a Format> {
         self.problem.map(|problem| &problem.format)
+    }
+
+    pub fn doubts(&self) -> Option<&'a Doubts> {
+        self.problem?.doubts.as_ref()
     }
 
     pub fn has_reference(&self) -> bool {

@@ -1,15 +1,33 @@
-//! The constraints that a format cannot state: `valid` in the rules, and a validator.
+//! The constraints that a format cannot state: `valid` in the rules, a validator, and for a
+//! format that nobody wrote, whatever the reference crashes on.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use super::evaluator::or_cold;
-use super::{Error, Input, InputFile, Jury, Role, Setup};
+use super::{Allowance, Error, Input, InputFile, Jury, Role, Setup};
 use crate::format::{Case, Format};
 use crate::program::Start;
 
 impl Setup<'_> {
     pub fn has_hidden_constraints(&self) -> bool {
-        self.validator.is_some() || self.problem.is_some_and(|problem| problem.validity.is_some())
+        self.validator.is_some()
+            || self.problem.is_some_and(|problem| problem.validity.is_some())
+            || self.doubts().is_some()
+    }
+
+    /// Whether this error only shows that a drawn input breaks a constraint that was not read.
+    pub fn excuses(&self, error: &Error) -> bool {
+        let (Some(_), Error::OracleCrashed { message, .. }) = (self.doubts(), error) else {
+            return false;
+        };
+        if !self.has_excused_a_crash.swap(true, Relaxed) {
+            self.warn(format!(
+                "inputs on which the reference crashes are taken to break a constraint that was \
+                 not read, and are counted as invalid. At first, {message}"
+            ));
+        }
+        true
     }
 }
 
@@ -18,6 +36,48 @@ pub struct Screening {
     pub valid: Vec<bool>,
     /// What was said against the first that may not.
     pub objection: Option<String>,
+}
+
+impl Screening {
+    /// A program speaks of a whole file, so a rejected one is halved until its faults are alone.
+    fn sift(
+        &mut self,
+        format: &Format,
+        cases: &[Case],
+        mut object: impl FnMut(&Input) -> Result<Option<String>, Error>,
+    ) -> Result<(), Error> {
+        let mut objection_to = |tests: &[usize]| {
+            let file = format.file_of(tests.iter().map(|test| cases[*test].clone()).collect());
+            file.map_or(Ok(None), |file| object(&Input::new(format, file)))
+        };
+        let valid = self.kept();
+        let mut accepted_parts = 0;
+        let mut parts = vec![&valid[..]];
+        while let Some(part) = parts.pop() {
+            match (objection_to(part)?, part) {
+                (None, _) => accepted_parts += 1,
+                (Some(objection), [test]) => {
+                    self.valid[*test] = false;
+                    self.objection.get_or_insert(objection);
+                }
+                (Some(_), _) => {
+                    let (first, second) = part.split_at(part.len() / 2);
+                    parts.extend([second, first]);
+                }
+            }
+        }
+        if accepted_parts > 1
+            && let Some(objection) = objection_to(&self.kept())?
+        {
+            self.valid.fill(false);
+            self.objection.get_or_insert(objection);
+        }
+        Ok(())
+    }
+
+    fn kept(&self) -> Vec<usize> {
+        (0..self.valid.len()).filter(|test| self.valid[*test]).collect()
+    }
 }
 
 impl<'a> Jury<'a> {
@@ -69,45 +129,43 @@ impl<'a> Jury<'a> {
     /// Finds the tests of a drawn file that are valid, and valid together.
     pub fn screen(&mut self, format: &Format, cases: &[Case]) -> Result<Screening, Error> {
         let mut screening = Screening { valid: self.ask_valid(cases)?, objection: None };
-        let (valid, invalid): (Vec<usize>, Vec<usize>) =
-            (0..cases.len()).partition(|test| screening.valid[*test]);
-        if !invalid.is_empty() {
+        if screening.valid.contains(&false) {
             screening.objection = Some("`valid` in the rules rejects it".to_owned());
         }
-        if self.setup.validator.is_none() {
-            return Ok(screening);
-        }
-        let start = self.setup.start.get();
-        let mut objection_to = |tests: &[usize]| match format
-            .file_of(tests.iter().map(|test| cases[*test].clone()).collect())
-        {
-            Some(file) => self.ask_validator(format.render(&file).as_bytes(), start),
-            None => Ok(None),
-        };
-        // A validator speaks of a whole file, so a rejected one is halved until its faults are alone.
-        let mut accepted_parts = 0;
-        let mut parts = vec![&valid[..]];
-        while let Some(part) = parts.pop() {
-            match (objection_to(part)?, part) {
-                (None, _) => accepted_parts += 1,
-                (Some(objection), [test]) => {
-                    screening.valid[*test] = false;
-                    screening.objection.get_or_insert(objection);
-                }
-                (Some(_), _) => {
-                    let (first, second) = part.split_at(part.len() / 2);
-                    parts.extend([second, first]);
-                }
-            }
-        }
-        let kept: Vec<usize> = (0..cases.len()).filter(|test| screening.valid[*test]).collect();
-        if accepted_parts > 1
-            && let Some(objection) = objection_to(&kept)?
-        {
-            screening.valid.fill(false);
-            screening.objection.get_or_insert(objection);
+        if self.setup.validator.is_some() {
+            let start = self.setup.start.get();
+            screening.sift(format, cases, |input| self.ask_validator(input.text(), start))?;
         }
         Ok(screening)
+    }
+
+    /// Finds the tests of a drawn file that the reference does not crash on.
+    pub fn screen_by_crashes(
+        &mut self,
+        format: &Format,
+        cases: &[Case],
+        allowance: Option<Allowance>,
+    ) -> Result<Screening, Error> {
+        let mut screening = Screening { valid: vec![true; cases.len()], objection: None };
+        screening.sift(format, cases, |input| {
+            Ok(self.crashes_on(input, allowance)?.then(|| "the reference crashes on it".to_owned()))
+        })?;
+        Ok(screening)
+    }
+
+    /// Whether the reference shows by a crash that the input is invalid. Never for a written format.
+    pub fn crashes_on(
+        &mut self,
+        input: &Input,
+        allowance: Option<Allowance>,
+    ) -> Result<bool, Error> {
+        if self.setup.doubts().is_none() {
+            return Ok(false);
+        }
+        match self.ask_reference(input, allowance, self.setup.start.get()) {
+            Err(error) if self.setup.excuses(&error) => Ok(true),
+            answer => answer.map(|_| false),
+        }
     }
 
     fn ask_valid(&mut self, cases: &[Case]) -> Result<Vec<bool>, Error> {

@@ -30,6 +30,19 @@ pub struct Problem {
     pub corpus: PathBuf,
     pub builtin: Option<&'static Builtin>,
     pub warnings: Vec<String>,
+    /// Only where the format was read from a statement or from samples, and nobody has checked it.
+    pub doubts: Option<Doubts>,
+}
+
+/// What may be wrong with a format that nobody wrote. The texts are not yet safe to print.
+#[derive(Debug, Clone, Default)]
+pub struct Doubts {
+    /// The statement's sentences that may constrain the input, and are not in the format.
+    pub unread: Vec<String>,
+    /// Each guess that was made.
+    pub assumed: Vec<String>,
+    /// The sentence that allows several answers, unless the user has said how to judge them.
+    pub many_answers: Option<String>,
 }
 
 /// A `PROGRAM` that is not built yet.
@@ -150,7 +163,13 @@ impl Problem {
             corpus: Path::new("corpus").join(builtin.name),
             builtin: Some(builtin),
             warnings,
+            doubts: None,
         })
+    }
+
+    /// From the text of a problem file that is not on disk. `name` is safe to print.
+    pub fn of_text(text: &str, name: String, filters: &[String]) -> Result<Problem, OpenError> {
+        file::parse(text, Path::new(FILE_NAME), name, filters)
     }
 
     /// Leaves only what reading and making inputs needs, so that nothing else is compiled.

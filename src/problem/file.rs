@@ -41,15 +41,25 @@ struct Keys {
 pub(super) fn open(path: &Path, name: String, filters: &[String]) -> Result<Problem, OpenError> {
     let shown = escape_line(path.as_os_str().as_encoded_bytes());
     let source = read_source(path).map_err(|error| format!("cannot read {shown}: {error}"))?;
+    parse(&source, path, name, filters)
+}
+
+pub(super) fn parse(
+    source: &str,
+    path: &Path,
+    name: String,
+    filters: &[String],
+) -> Result<Problem, OpenError> {
+    let shown = escape_line(path.as_os_str().as_encoded_bytes());
     let base = path.parent().unwrap_or(Path::new(""));
-    let render = |diagnostic: Diagnostic| diagnostic.render(&shown, &source);
-    let keys = text::toml::parse::<Keys>(&source).map_err(render)?;
-    let limits = keys.limits(&source).map_err(render)?;
-    let tolerance = quantity(&keys.tolerance, &source, parse_tolerance).map_err(render)?;
+    let render = |diagnostic: Diagnostic| diagnostic.render(&shown, source);
+    let keys = text::toml::parse::<Keys>(source).map_err(render)?;
+    let limits = keys.limits(source).map_err(render)?;
+    let tolerance = quantity(&keys.tolerance, source, parse_tolerance).map_err(render)?;
     let winners = keys.winners().map_err(render)?;
     let command =
         |text: Option<String>| Some(Command { text: text?.into(), base: base.to_owned() });
-    let (stated, format, mut warnings) = keys.formats(&source, &shown, filters)?;
+    let (stated, format, mut warnings) = keys.formats(source, &shown, filters)?;
     let rules = match &keys.rules {
         Some(rules) if !base.join(rules.get_ref()).is_file() => {
             let message = format!("there is no file `{}`", rules.get_ref());
@@ -85,6 +95,7 @@ pub(super) fn open(path: &Path, name: String, filters: &[String]) -> Result<Prob
         corpus: base.strip_prefix(".").unwrap_or(base).join("corpus"),
         builtin: None,
         warnings,
+        doubts: None,
     })
 }
 

@@ -10,7 +10,9 @@ mod oracle;
 #[cfg(feature = "rules")]
 pub mod rules;
 
-pub use definition::{Command, Exhaustive, FILE_NAME, Judging, Problem, Reference, StartOracle};
+pub use definition::{
+    Command, Doubts, Exhaustive, FILE_NAME, Judging, Problem, Reference, StartOracle,
+};
 pub use error::OpenError;
 pub use explain::explain;
 pub use explanation::{Board, Ending, Explanation, FirstMove, Square, Turn};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::out::{BAD, LABEL, label, paint};
-use super::path_word;
+use super::{path_word, reading};
 use crate::finding::{Finding, keep_whole};
 use crate::judge::{Setup, shown};
 use crate::program::Verdict;
@@ -76,6 +76,7 @@ pub fn describe(setup: &Setup, finding: &Finding, explain: Option<&str>) -> Stri
         ));
     }
     lines.extend(finding.notes.iter().map(|note| label("note", note)));
+    lines.extend(setup.doubts().into_iter().flat_map(reading::beside_a_finding));
     lines.extend(shrinking(setup, finding));
     if let Some(why) = &finding.why {
         lines.push(label("why", &escape(why).replace('\n', "\n  ")));

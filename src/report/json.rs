@@ -98,7 +98,7 @@ pub fn runs(runs: &[Run]) -> Value {
         .iter()
         .find(|run| !run.summary.findings.is_empty())
         .or(runs.first().filter(|_| runs.len() == 1));
-    json!({
+    let mut report = json!({
         "status": status(error.is_some(), !findings.is_empty()),
         "seed": summaries().find_map(|summary| summary.seed),
         "cases": tally.total().compared(),
@@ -115,5 +115,10 @@ pub fn runs(runs: &[Run]) -> Value {
         "answers": answers,
         "repeat": repeated.map(Run::repeat),
         "warnings": summaries().flat_map(|summary| &summary.warnings).collect::<Vec<_>>(),
-    })
+    });
+    if let Some(doubts) = runs.iter().find_map(|run| run.setup.doubts()) {
+        report["unread"] = json!(doubts.unread);
+        report["assumed"] = json!(doubts.assumed);
+    }
+    report
 }

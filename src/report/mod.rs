@@ -9,6 +9,7 @@ mod junit_xml;
 pub mod list;
 pub mod out;
 pub mod progress;
+pub mod reading;
 pub mod run;
 pub mod table;
 pub mod verbose;

@@ -5,6 +5,7 @@ use super::out::{BAD, CAUTION, columns, label, paint};
 use super::{Run, passed};
 use crate::judge::{Error, Solution, shown};
 use crate::search::{Count, Phase};
+use crate::statement::shown_sentence;
 use crate::text::units::{counted, duration, grouped};
 use crate::text::{clip, escape_line};
 
@@ -92,8 +93,14 @@ fn coverage(run: &Run) -> Vec<String> {
     lines.extend(summary.distinct.map(|distinct| label("distinct inputs", &grouped(distinct))));
     if summary.tally.total().invalid > 0 {
         let tests = counted(summary.tally.total().invalid, "drawn test");
-        lines.push(label("invalid", &format!("{tests}, by `valid` or the validator")));
+        let by = match run.setup.doubts() {
+            Some(_) => "by a crash of the reference, or the validator",
+            None => "by `valid` or the validator",
+        };
+        lines.push(label("invalid", &format!("{tests}, {by}")));
     }
+    let assumed = run.setup.doubts().into_iter().flat_map(|doubts| &doubts.assumed);
+    lines.extend(assumed.map(|guess| label("assumed", &shown_sentence(guess))));
     if summary.exhausted {
         lines.push("Every possible test was tried.".to_owned());
     }

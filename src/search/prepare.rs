@@ -6,7 +6,7 @@ use super::trial::{Tests, count_fresh};
 use super::turnstile::QueuePlace;
 use super::{Candidate, Observation, Trial, fingerprint};
 use crate::format::{Case, Format};
-use crate::judge::{Allowances, Answer, Error, Expected, Input, Jury};
+use crate::judge::{Allowances, Answer, Error, Expected, Input, Jury, Screening};
 use crate::program::Start;
 
 /// `trusted` is held to the reference on this many first files, and then on one in `CHECK_INTERVAL`.
@@ -56,22 +56,37 @@ impl Trial {
                 Some(jury.generate(seed)?)
             }
         };
-        let Some(input) = input else { return Ok(prepared) };
+        let Some(mut input) = input else { return Ok(prepared) };
         let start = jury.setup.start.get();
         let allowances =
             if start == Start::Cold { self.allowances.plus(PLAIN_START) } else { self.allowances };
         let ask = |jury: &mut Jury| jury.ask_reference(&input, allowances.reference, start);
-        let answer = match place {
+        let mut answer = match place {
             Some(place) => {
                 let queued = Instant::now();
                 place.in_turn(|shared| {
                     prepared.waited = queued.elapsed();
                     ask(shared)
-                })?
+                })
             }
-            None => ask(jury)?,
+            None => ask(jury),
         };
-        prepared.settle(jury, input, answer, allowances)?;
+        while let (Err(error), Some(format)) = (&answer, jury.setup.format())
+            && jury.setup.excuses(error)
+        {
+            let mut screening =
+                jury.screen_by_crashes(format, &input.cases, allowances.reference)?;
+            if !screening.valid.contains(&false) {
+                // It crashes only at times, and there is no telling on which test.
+                screening.valid.fill(false);
+            }
+            let Some(rest) = prepared.reject(format, input.cases, screening) else {
+                return Ok(prepared);
+            };
+            input = rest;
+            answer = jury.ask_reference(&input, allowances.reference, start);
+        }
+        prepared.settle(jury, input, answer?, allowances)?;
         if let (Some(input), Some(expected)) = (&prepared.input, &prepared.expected)
             && self.is_own
             && (self.index < FIRST_CHECKS || self.index.is_multiple_of(CHECK_INTERVAL))
@@ -90,17 +105,27 @@ impl<'a> Prepared<'a> {
         format: &'a Format,
         tests: Tests,
     ) -> Result<Option<Input<'a>>, Error> {
-        let fresh = count_fresh(&tests.fresh);
         self.shape = tests.shape;
         self.fresh = tests.fresh;
         if tests.is_screened || !jury.setup.has_hidden_constraints() {
             return Ok(Some(Input::new(format, tests.cases)));
         }
         let screening = jury.screen(format, &tests.cases)?;
+        Ok(self.reject(format, tests.cases, screening))
+    }
+
+    /// Counts the invalid tests, and gives the input of the others.
+    fn reject(
+        &mut self,
+        format: &'a Format,
+        cases: Vec<Case>,
+        screening: Screening,
+    ) -> Option<Input<'a>> {
+        let fresh = count_fresh(&self.fresh);
         self.objection = screening.objection;
-        let input = self.keep(format, tests.cases, screening.valid);
-        self.observation.rejected = fresh - count_fresh(&self.fresh);
-        Ok(input)
+        let input = self.keep(format, cases, screening.valid);
+        self.observation.rejected += fresh - count_fresh(&self.fresh);
+        input
     }
 
     /// The input of the tests that are `kept`, if they make one.

@@ -2,7 +2,9 @@
 
 use super::StoppedBy;
 use super::hunt::Catch;
-use crate::judge::{Authority, Error, Setup};
+use crate::finding::Finding;
+use crate::judge::{Authority, Error, Setup, section};
+use crate::program::Verdict;
 use crate::search::{Shard, Tally};
 use crate::text::escape_line;
 use crate::text::units::{counted, grouped};
@@ -117,6 +119,22 @@ pub(super) fn check_evidence(setup: &Setup, tally: &Tally) -> Result<(), Error> 
         }
         _ => Ok(()),
     }
+}
+
+/// Where the statement accepts many answers, a difference is no finding, and is taken out.
+pub(super) fn check_differences(setup: &Setup, findings: &mut Vec<Finding>) -> Result<(), Error> {
+    let has_many = setup.doubts().is_some_and(|doubts| doubts.many_answers.is_some());
+    let Some(finding) = findings.pop_if(|it| has_many && it.failure.verdict == Verdict::WA) else {
+        return Ok(());
+    };
+    let expected = finding.expected.map(|expected| expected.text).unwrap_or_default();
+    Err(Error::CannotJudge(format!(
+        "the outputs differ, and both may be right; pass --checker, or --compare tokens if the \
+         answer is unique after all\n{}\n{}\n{}",
+        section("input", &finding.input),
+        section(&setup.name_of(Authority::Reference), &expected),
+        section("actual", &finding.failure.actual)
+    )))
 }
 
 pub(super) fn why_nothing_was_judged(

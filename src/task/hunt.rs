@@ -185,6 +185,13 @@ impl<'a> Trials<'a> {
             judge.jury.setup.warn(warning);
         }
         let suspect = suspect?;
+        if suspect.is_some() && expected.is_none() {
+            let allowance = judge.jury.setup.careful_allowances(&input, true).reference;
+            if judge.jury.crashes_on(&input, allowance)? {
+                tried.tally.of(phase).invalid += input.tests() as u64;
+                return Ok(tried);
+            }
+        }
         tried.tally.record(phase, expected, &prepared.fresh);
         tried.tally.of(phase).skipped += prepared.left_out;
         let is_tle = suspect.as_ref().is_some_and(|it| it.failure.verdict == Verdict::TLE);

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::evidence::{Weakness, check_evidence, warnings};
+use super::evidence::{Weakness, check_differences, check_evidence, warnings};
 use crate::finding::Finding;
 use crate::judge::{Error, Judge, RunTimes, Setup};
 use crate::program::interrupt;
@@ -60,6 +60,7 @@ impl Summary {
         end: Result<(), Error>,
         nothing: impl FnOnce() -> String,
     ) {
+        let end = end.and_then(|()| check_differences(setup, &mut self.findings));
         let is_interrupted = interrupt::requested().is_some();
         self.error = match end {
             Err(error) if !error.is_stop() => Some(error),

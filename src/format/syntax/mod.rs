@@ -29,7 +29,7 @@ pub enum Origin {
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{diagnostic}")]
 pub struct FormatError {
-    pub(crate) origin: Origin,
+    pub origin: Origin,
     pub(crate) diagnostic: Diagnostic,
 }
 

@@ -1,0 +1,63 @@
+//! What the phrases of a statement can mean.
+
+use crate::statement::graph::Trait;
+use crate::statement::sketch::Sort;
+
+/// What a phrase does. Most of them say something of the subjects at hand.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Meaning {
+    /// These set the subjects: values, their lengths, their sums, or whole rows.
+    Subject,
+    Elements,
+    Lengths,
+    Sum,
+    SumOfLengths,
+    Rows,
+    /// Letters of a string, by their places.
+    Places,
+    /// The sums of this sentence go over the whole file.
+    OverTests,
+    /// The sentence is about one kind of row.
+    OfKind,
+    /// A comparison; one of several; or one whose places are counted against this bound.
+    Holds,
+    Either,
+    Counted(&'static str),
+    /// A comparison that holds where another does, which stands first or last.
+    If,
+    Provided,
+    /// A constraint for each subject, or for all of them together.
+    Each(&'static str),
+    All(&'static str),
+    Respectively,
+    Equals,
+    Differs,
+    Alike,
+    Is(Sort),
+    Decimals,
+    ExactDecimals,
+    Distinct,
+    /// The same, of things that are named by a word, and may be the values at hand.
+    DistinctThings,
+    DistinctRows,
+    Permutation,
+    Increasing,
+    /// How many letters a string has.
+    Amount,
+    Letters(&'static str),
+    LetterRange,
+    /// Letters, words or numbers that a value may be.
+    Listed,
+    /// How often a letter occurs, against the number by this comparison.
+    Occurs(&'static str),
+    Once,
+    NoLeading,
+    Balanced,
+    SomeOfKind,
+    Graph(&'static [Trait]),
+    /// It lifts a constraint that nobody stated.
+    Allows,
+    Nothing,
+    /// The rest of the sentence says nothing of a valid input.
+    Ends,
+}
