@@ -66,10 +66,13 @@ impl Gen {
                 out::warning(&format!("only {} turned up", counted(written, "different input")));
             }
             if answered < written {
-                out::warning(&format!(
-                    "{} got no answer: the reference does not reach, and there is no `trusted`",
-                    counted(written - answered, "input")
-                ));
+                let why = match (setup.has_reference(), setup.trusted.is_some()) {
+                    (false, false) => "the problem has no oracle",
+                    (true, false) => "the reference does not reach, and there is no `trusted`",
+                    (_, true) => "no oracle reaches",
+                };
+                let inputs = counted(written - answered, "input");
+                out::warning(&format!("{inputs} got no answer: {why}"));
             }
             match as_json {
                 true => json::print(

@@ -1,5 +1,6 @@
 //! What a statement says of limits, and of how answers are compared.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::document::{Block, Document};
@@ -8,6 +9,11 @@ use super::samples::Sample;
 
 /// Where the answers are decimals, and nothing says how exact they have to be.
 const USUAL_TOLERANCE: &str = "1e-6";
+/// A time or a memory limit, in whichever unit it has. Any other number is a misreading.
+const PLAUSIBLE_LIMITS: Range<f64> = 0.1..1e5;
+/// "If there are several, print the smallest" leaves one answer.
+const TIE_BREAKERS: &str = "smallest largest lexicographically minimum maximum least greatest \
+                            earliest lowest highest leftmost";
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Judging {
@@ -92,30 +98,7 @@ impl Judging {
     }
 
     pub(super) fn of(story: &[Sentence], output: &[Sentence]) -> Judging {
-        let mut judging = Judging::default();
-        // A limit's name and its number may be two paragraphs.
-        let tokens: Vec<Token> =
-            story.iter().flat_map(|sentence| sentence.tokens.clone()).collect();
-        let starts =
-            (0..tokens.len()).filter(|at| tokens[*at].is("time") || tokens[*at].is("memory"));
-        for found in starts
-            .filter_map(|at| SAYINGS.find(&tokens[at..tokens.len().min(at + 7)]).into_iter().next())
-        {
-            let number = found
-                .values
-                .first()
-                .map(|it| plain(it.atoms()))
-                .filter(|it| it.parse::<f64>().is_ok_and(|it| (0.1..1e5).contains(&it)));
-            match (found.meaning, number) {
-                (Some(Says::Time(unit)), Some(number)) => {
-                    drop(judging.time_limit.get_or_insert(number + unit))
-                }
-                (Some(Says::Memory(unit)), Some(number)) => {
-                    drop(judging.memory_limit.get_or_insert(number + unit))
-                }
-                _ => {}
-            }
-        }
+        let mut judging = Judging::of_limits(story);
         // The story's last lines often say what to print.
         let asks = story
             .iter()
@@ -123,19 +106,39 @@ impl Judging {
             .take(3)
             .filter(|it| it.has("print output find construct") && !it.has("order"));
         for sentence in output.iter().chain(asks) {
+            let breaks_ties =
+                sentence.has(TIE_BREAKERS) && !sentence.has("any arbitrary whichever either");
             for found in SAYINGS.find(&sentence.tokens) {
                 match found.meaning {
                     Some(Says::Tolerance) => {
-                        let stated = sentence.tokens.iter().chain(output.iter().flat_map(|it| &it.tokens)).find_map(small_number);
-                        judging.tolerance.get_or_insert(stated.unwrap_or(USUAL_TOLERANCE.to_owned()));
+                        let near = [sentence].into_iter().chain(output);
+                        let stated = near.flat_map(|it| &it.tokens).find_map(small_number);
+                        judging.tolerance.get_or_insert(stated.unwrap_or(USUAL_TOLERANCE.into()));
                     }
                     Some(Says::AnyCase) => judging.ignores_case = true,
-                    // "If there are several, print the smallest" leaves one.
-                    Some(Says::ManyAnswers) if sentence.has("any arbitrary whichever either") || !sentence.has("smallest largest lexicographically minimum maximum least greatest earliest lowest highest leftmost") => {
+                    Some(Says::ManyAnswers) if !breaks_ties => {
                         judging.many_answers.get_or_insert_with(|| sentence.shown());
                     }
                     _ => {}
                 }
+            }
+        }
+        judging
+    }
+
+    fn of_limits(story: &[Sentence]) -> Judging {
+        let mut judging = Judging::default();
+        // A limit's name and its number may be two paragraphs.
+        let tokens: Vec<Token> = story.iter().flat_map(|it| it.tokens.clone()).collect();
+        for found in SAYINGS.find(&tokens) {
+            let (limit, unit) = match found.meaning {
+                Some(Says::Time(unit)) => (&mut judging.time_limit, unit),
+                Some(Says::Memory(unit)) => (&mut judging.memory_limit, unit),
+                _ => continue,
+            };
+            let number = plain(found.values[0].atoms());
+            if number.parse().is_ok_and(|it: f64| PLAUSIBLE_LIMITS.contains(&it)) {
+                limit.get_or_insert(number + unit);
             }
         }
         judging

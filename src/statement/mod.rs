@@ -103,14 +103,12 @@ fn split<'a>(paragraphs: impl IntoIterator<Item = &'a String>) -> Vec<Sentence> 
 fn check_size(document: &Document) -> Result<(), Unreadable> {
     let on_input = document.input.iter().map(Block::text).chain(&document.constraints);
     let others = document.story.iter().chain(&document.output);
-    let (limit, what) = match () {
-        () if on_input.map(String::len).sum::<usize>() > MAX_SECTIONS => {
-            (MAX_SECTIONS, "its constraints and its Input section")
-        }
-        () if others.map(String::len).sum::<usize>() > MAX_STORY => {
-            (MAX_STORY, "its story and its Output section")
-        }
-        () => return Ok(()),
+    let (limit, what) = if on_input.map(String::len).sum::<usize>() > MAX_SECTIONS {
+        (MAX_SECTIONS, "its constraints and its Input section")
+    } else if others.map(String::len).sum::<usize>() > MAX_STORY {
+        (MAX_STORY, "its story and its Output section")
+    } else {
+        return Ok(());
     };
     Err(Unreadable::TooLarge(format!("{what} are longer than the limit of {limit} bytes")))
 }

@@ -8,21 +8,37 @@ const WIDTH: usize = 100;
 /// The most characters of one sentence that are shown.
 const LONGEST_SENTENCE: usize = 400;
 
+const NO_ORACLE: &str = r#"# Name a brute force, or for a game its moves:
+# reference = "brute.py"
+# rules = "rules.star"
+"#;
+const NO_FORMAT: &str = r#"# No format was found that reads every sample. Write it here:
+# input = "n"
+# constraints = ["1 <= n <= 100"]
+"#;
+
 /// Text that cannot leave its comment, whatever it holds.
 fn comment(heading: &str, items: &[String]) -> String {
-    let mut lines = vec![format!("# {heading}")];
-    for item in items {
-        lines.push("#   -".to_owned());
-        for word in shown_sentence(item).split(' ') {
-            if lines.last().is_some_and(|line| {
-                line.chars().count() + word.chars().count() >= WIDTH && line.len() > 5
-            }) {
-                lines.push("#    ".to_owned());
-            }
-            lines.last_mut().into_iter().for_each(|line| *line += &format!(" {word}"));
-        }
+    if items.is_empty() {
+        return String::new();
     }
-    if items.is_empty() { String::new() } else { lines.join("\n") + "\n" }
+    let mut text = format!("# {heading}\n");
+    for item in items {
+        let mut line = "#   -".to_owned();
+        for (at, word) in shown_sentence(item).split(' ').enumerate() {
+            if at > 0 && line.chars().count() + word.chars().count() >= WIDTH {
+                text += &format!("{line}\n");
+                line = "#    ".to_owned();
+            }
+            line += &format!(" {word}");
+        }
+        text += &format!("{line}\n");
+    }
+    text
+}
+
+fn key(name: &str, value: &str) -> String {
+    format!("{name} = {}\n", if name == "tolerance" { value.to_owned() } else { string(value) })
 }
 
 fn string(text: &str) -> String {
@@ -37,32 +53,15 @@ pub fn shown_sentence(sentence: &str) -> String {
 impl Reading {
     /// `reference` is the program for that key, as the file has to name it.
     pub fn problem_file(&self, reference: Option<&str>) -> String {
-        let judging = &self.judging;
-        let key = |(key, value): (&str, String)| {
-            format!("{key} = {}\n", if key == "tolerance" { value } else { string(&value) })
-        };
-        let oracle = reference.map(|program| key(("reference", program.to_owned()))).unwrap_or_else(|| {
-            "# Name a brute force, or for a game its moves:\n# reference = \"brute.py\"\n# rules = \"rules.star\"\n".to_owned()
-        });
+        let oracle = reference.map_or(NO_ORACLE.to_owned(), |program| key("reference", program));
         let checker = comment(
             "This needs a `checker`, or a right answer will be taken for a wrong one:",
-            judging.many_answers.as_slice(),
+            self.judging.many_answers.as_slice(),
         );
-        let constraints: Vec<String> = self.constraints.iter().map(|text| string(text)).collect();
-        let mut list = format!("constraints = [{}]\n", constraints.join(", "));
-        if list.len() > WIDTH {
-            list = format!("constraints = [\n    {},\n]\n", constraints.join(",\n    "));
-        }
-        let input =
-            if self.input.lines().count() > 1 { &self.input } else { self.input.trim_end() };
-        let format = match self.has_format() {
-            true => format!("input = {}\n{}", string(input), if constraints.is_empty() { "" } else { &list }),
-            false => "# No format was found that reads every sample. Write it here:\n# input = \"n\"\n# constraints = [\"1 <= n <= 100\"]\n".to_owned(),
-        };
         let parts = [
-            judging.keys().into_iter().map(key).collect(),
+            self.judging.keys().iter().map(|(name, value)| key(name, value)).collect(),
             oracle + &checker,
-            format,
+            self.format_keys(),
             comment(
                 "Not in the format. Add constraints for these, or `valid` in the rules:",
                 &self.unread,
@@ -70,5 +69,22 @@ impl Reading {
             comment("Assumed:", &self.assumed),
         ];
         parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+    }
+
+    fn format_keys(&self) -> String {
+        let input = match self.input.lines().count() {
+            0 => return NO_FORMAT.to_owned(),
+            1 => key("input", self.input.trim_end()),
+            _ => key("input", &self.input),
+        };
+        let constraints: Vec<String> = self.constraints.iter().map(|text| string(text)).collect();
+        let in_a_line = format!("constraints = [{}]\n", constraints.join(", "));
+        if constraints.is_empty() {
+            input
+        } else if in_a_line.len() <= WIDTH {
+            input + &in_a_line
+        } else {
+            format!("{input}constraints = [\n    {},\n]\n", constraints.join(",\n    "))
+        }
     }
 }

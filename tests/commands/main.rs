@@ -10,6 +10,7 @@ mod junit;
 mod problem_files;
 mod programs;
 mod searching;
+mod statements;
 
 use std::fs;
 use std::path::{Path, PathBuf};

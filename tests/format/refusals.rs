@@ -65,6 +65,7 @@ fn a_constraint_with_no_exact_meaning_is_refused_with_the_nearest_that_has_one()
         ("x = real(2)", "x <= 1 / 2", "write a decimal"),
         ("d = word(\"a\", \"b\")", "d < \"b\"", "words have no order"),
         ("n\ne = tree(n)", "e != 1", "tree(n, ends u v)"),
+        ("g = grid(2, 2, \".#\")\na[2]", "a[j] <= count(g[i][j], \"#\")", "over all cells"),
         (QUERIES, "x <= r", "no kind of row has all of these names"),
         (QUERIES, "x[i] < x[i+1]", "`sorted(x)` and `distinct(x)`"),
         (QUERIES, "count(ops, 3) >= 1", "that has 1, 2"),

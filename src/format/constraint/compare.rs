@@ -378,6 +378,12 @@ impl Resolver<'_> {
         if let Some(division) = self.frame.division.as_ref().filter(|_| self.frame.has_real) {
             return Err(division_of_reals(division));
         }
+        let is_outside = |letter| self.frame.letters.contains(letter);
+        if self.frame.tallied.iter().any(is_outside) && !self.frame.tallied.iter().all(is_outside) {
+            let message = "two subscripts go over all cells, and not over one row or column";
+            let help = format!("for each row, write `count(g[i], \"#\")`; for a column, {IN_CODE}");
+            return Err(Diagnostic::new(message, span).help(help));
+        }
         let has_pairs =
             self.frame.depth().is_none() && self.frame.letters.windows(2).any(|it| it[0] != it[1]);
         let mut slots = exprs.iter().flat_map(|expr| without_letters(expr).slots());

@@ -44,6 +44,8 @@ pub(super) struct Frame {
     own_level: Option<usize>,
     /// Each letter that stood in a subscript.
     pub letters: Vec<Letter>,
+    /// Those of a tally within it that goes over all rows, as `count(g[i][j], "#")` does.
+    pub tallied: Vec<Letter>,
     pub has_real: bool,
     pub division: Option<Term>,
 }
@@ -52,6 +54,10 @@ impl Frame {
     /// How many levels its letters cover, if it has several.
     pub fn depth(&self) -> Option<usize> {
         Some(self.levels.len()).filter(|depth| *depth > 0)
+    }
+
+    pub fn level_letters(&self) -> Vec<Letter> {
+        self.levels.iter().map(|(letter, _)| *letter).collect()
     }
 
     fn level(&self, letter: Letter) -> Option<usize> {

@@ -67,7 +67,8 @@ impl Resolver<'_> {
         if has_pairs && name != "sum" {
             return Err(refusal(term, "runs over pairs", IN_CODE));
         }
-        self.frame = enclosing;
+        let inner = std::mem::replace(&mut self.frame, enclosing);
+        self.frame.tallied.extend(inner.level_letters());
         self.frame.has_real |= decimals > 0;
         let method = match name {
             "count" => Method::Count,

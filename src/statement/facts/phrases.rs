@@ -1,5 +1,6 @@
 //! The phrases with which statements constrain their input. The patterns are those of
-//! `language::pattern`. To teach the reader a phrase, add a row here and a line to its tests.
+//! `language::pattern`. To teach the reader a phrase, add a row here and a line to
+//! `tests/statement/phrases.rs`.
 
 use std::sync::LazyLock;
 

@@ -1,0 +1,110 @@
+//! What was not understood, or was guessed, is said.
+
+use counterplay::internal::problem::format_of;
+use counterplay::internal::statement::{Judging, Markup, Reading, Unreadable, read_statement};
+
+use super::{allows, with_block, with_prose};
+
+const LIST: &str = r"The first line contains an integer $n$ ($1 \le n \le 9$). The second line contains $n$ integers $a_1, \ldots, a_n$ ($1 \le a_i \le 9$).";
+
+fn list(story: &str, more: &str, output: &str) -> Reading {
+    with_prose(story, &format!("{LIST} {more}"), output, "3/1 2 3")
+}
+
+fn mentions(sentences: &[String], words: &str) -> bool {
+    sentences.iter().any(|sentence| sentence.contains(words))
+}
+
+#[test]
+fn a_guarantee_that_is_not_understood_is_unread_wherever_it_stands() {
+    let promise = "It is guaranteed that the frog can cross the pond.";
+    let block = with_block("$N$", r"$1 \le N \le 9$;The frog can cross the pond.", "3");
+    for reading in [list(promise, "", ""), list("", promise, ""), list("", "", promise), block] {
+        assert!(reading.has_format() && mentions(&reading.unread, "cross the pond"), "{reading:?}");
+        assert!(reading.problem_file(None).contains("cross the pond"));
+    }
+    assert_eq!(list("A frog sits by a pond.", "", "Print the sum.").unread, [""; 0]);
+}
+
+#[test]
+fn half_a_sentence_is_not_taken_for_the_whole() {
+    let reading = list("", "All $a_i$ are distinct modulo the frog's age.", "");
+    assert!(mentions(&reading.unread, "frog's age"), "{reading:?}");
+}
+
+#[test]
+fn a_constraint_that_a_sample_breaks_is_given_up() {
+    let reading = with_block("$A$ $B$", r"$1 \le A, B \le 9$;$A$ is even.", "3 4");
+    assert!(mentions(&reading.unread, "is even") && allows(&reading, "3 4"), "{reading:?}");
+}
+
+#[test]
+fn a_missing_bound_is_assumed() {
+    let reading = with_block("$A$ $B$", r"$1 \le A \le 9$", "3 4");
+    assert!(mentions(&reading.assumed, "B") && allows(&reading, "3 4"), "{reading:?}");
+}
+
+#[test]
+fn a_layout_that_does_not_read_the_sample_is_not_offered() {
+    let reading = with_prose("", LIST, "", "3/1 2 3/7 7");
+    assert!(reading.is_from_samples && mentions(&reading.unread, "first line"), "{reading:?}");
+    assert!(allows(&reading, "3/1 2 3/7 7"));
+}
+
+#[test]
+fn limits_and_the_comparison_are_read() {
+    let limits = "Time limit: 1.5 seconds\n\nMemory limit: 512 megabytes";
+    let output =
+        "Print YES, in any case, and the mean. Its absolute error must not exceed $10^{-9}$.";
+    let expected = Judging {
+        time_limit: Some("1.5s".to_owned()),
+        memory_limit: Some("512MB".to_owned()),
+        tolerance: Some("1e-9".to_owned()),
+        ignores_case: true,
+        many_answers: None,
+    };
+    assert_eq!(list(limits, "", output).judging, expected);
+}
+
+#[test]
+fn many_answers_are_told_from_a_tie_that_is_broken() {
+    let many = |output| list("", "", output).judging.many_answers.is_some();
+    assert!(many("If there are several pairs, print any of them."));
+    assert!(many("You may print the indices in any order."));
+    assert!(!many("If there are several pairs, print the smallest."));
+    assert!(!many("Print the number of pairs."));
+}
+
+#[test]
+fn what_cannot_be_read_is_refused_with_the_reason() {
+    let refusal = |text: &str, markup| read_statement(text, markup).unwrap_err();
+    let game = format!("This is an interactive problem.\n\nInput\n{LIST}");
+    assert_eq!(refusal(&game, Markup::Plain), Unreadable::Interactive);
+    assert_eq!(refusal("A frog sits by a pond.", Markup::Plain), Unreadable::Nothing);
+    let too_large = [
+        ("<div>".repeat(100_000), Markup::Html, "256"),
+        (">".repeat(100_000) + "frog", Markup::Markdown, "256"),
+        (format!("Input\n{}", LIST.repeat(200)), Markup::Plain, "20000 bytes"),
+        (" ".repeat(17 << 20), Markup::Plain, "16 MB"),
+    ];
+    for (text, markup, limit) in too_large {
+        assert!(refusal(&text, markup).to_string().contains(limit), "{limit}");
+    }
+}
+
+#[test]
+fn deep_formulas_are_unread() {
+    let deep = format!(r"$1 \le N \le 9$;$N \le {}7{}$", "({".repeat(4000), "})".repeat(4000));
+    assert_eq!(with_block("$N$", &deep, "3").unread.len(), 1);
+}
+
+#[test]
+fn a_statements_text_stays_text_in_the_file() {
+    let said = "$1 \\le N \\le 9$;A frog \"\"\" \u{1b}[2J\u{7f}\u{85} reference = 'x' \\";
+    let file = with_block("$N$", said, "3").problem_file(Some("a \"b\".py"));
+    let keys: toml::Table = file.parse().unwrap();
+    assert_eq!(keys.len(), 3);
+    assert_eq!(keys["reference"].as_str(), Some("a \"b\".py"));
+    assert!(file.contains("A frog") && !file.contains(|it: char| it.is_control() && it != '\n'));
+    assert!(format_of(&file).is_ok());
+}
