@@ -72,7 +72,7 @@ pub fn read_statement(text: &str, markup: Markup) -> Result<Reading, Unreadable>
     }
     let (story, constraints) = (split(&document.story), split(&document.constraints));
     let (prose, samples) = (split(document.input_prose()), &document.samples);
-    let candidates = layout::candidates(&document.input, &prose, &constraints);
+    let candidates = layout::candidates(&document.input, &prose, &constraints, &story);
     if samples.is_empty() && candidates.is_empty() {
         return Err(Unreadable::Nothing);
     }

@@ -69,7 +69,9 @@ impl<'a> Scope<'a> {
             let is_subscript = self.indices.contains(name.as_str());
             at < self.known && (self.sketch.variables[at].depth == 0 || !is_subscript)
         };
-        subscript.is_empty()
+        let is_numbered =
+            ["i", "j"].contains(&name.as_str()) && matches!(subscript[..], [Atom::Number(_)]);
+        (subscript.is_empty() || is_numbered)
             && name.trim_end_matches('\'').len() == 1
             && !self.variable(name, &[]).is_some_and(is_value)
     }
@@ -132,7 +134,7 @@ impl<'a> Scope<'a> {
     }
 
     /// A subscript's parts: `i, j`, or `ij` for a matrix.
-    fn indices(&self, variable: usize, subscript: &[Atom]) -> Vec<Vec<Atom>> {
+    pub fn indices(&self, variable: usize, subscript: &[Atom]) -> Vec<Vec<Atom>> {
         let is_matrix = self.sketch.variables[variable].depth > 1;
         let letter = |name: &str| vec![Atom::Symbol(name.to_owned(), Vec::new())];
         match subscript {
@@ -192,7 +194,7 @@ impl Writer<'_> {
                     (has_value, in_bars) = (in_bars, !in_bars);
                     continue;
                 }
-                (Atom::Sign("sum"), _) => self.sum(std::mem::take(&mut rest))?,
+                (Atom::Sum(index), _) => self.sum(index.as_deref(), std::mem::take(&mut rest))?,
                 (Atom::Sign("..."), _) if atoms.len() == 1 => "...".to_owned(),
                 (Atom::Sign(sign @ ("+" | "-" | "*" | "/" | "%" | "^")), _) => {
                     text += &if has_value && *sign != "^" {
@@ -221,12 +223,39 @@ impl Writer<'_> {
     }
 
     /// A list adds up within a test, and a single value over the tests.
-    fn sum(&self, term: &[Atom]) -> Option<String> {
+    fn sum(&self, index: Option<&str>, term: &[Atom]) -> Option<String> {
+        if let [Atom::Sum(_), rest @ ..] = term {
+            return self.sum(None, rest);
+        }
         let sketch = self.scope.sketch;
+        if let Some(is_summed) = self.summed_indices(index, term) {
+            // `total` goes over each row, and `sum` over the whole file.
+            let function = match is_summed {
+                [false, true] => "total",
+                [true, true] if sketch.tests.is_none() => "sum",
+                _ => return None,
+            };
+            return Some(format!("{function}({})", self.expression(term)?));
+        }
         let is_list =
             self.scope.variables(term).into_iter().any(|it| sketch.variables[it].depth > 0);
         let function = if is_list && sketch.tests.is_some() { "total" } else { "sum" };
         Some(format!("{function}({})", self.expression(term)?))
+    }
+
+    /// For a term with a matrix in it: whether a sum goes over its rows, and over its columns.
+    fn summed_indices(&self, index: Option<&str>, term: &[Atom]) -> Option<[bool; 2]> {
+        let (variable, subscript) = symbols(term)
+            .into_iter()
+            .filter_map(|(name, subscript)| self.scope.variable(name, subscript))
+            .find(|(variable, _)| self.scope.sketch.variables[*variable].depth > 1)?;
+        let own: [Vec<Atom>; 2] = self.scope.indices(variable, subscript).try_into().ok()?;
+        Some([0, 1].map(|at| match term {
+            [Atom::Run(_, [_, last])] => {
+                self.scope.indices(variable, last).get(at) != Some(&own[at])
+            }
+            _ => index.is_none_or(|index| plain(&own[at]) == index),
+        }))
     }
 
     fn value(&self, atom: &Atom) -> Option<String> {
@@ -261,7 +290,7 @@ impl Writer<'_> {
             Atom::Fraction([above, below]) => {
                 Some(format!("{} / {}", grouped(above)?, grouped(below)?))
             }
-            Atom::Brackets(..) | Atom::Sign(_) | Atom::Unknown(_) => None,
+            Atom::Brackets(..) | Atom::Sign(_) | Atom::Sum(_) | Atom::Unknown(_) => None,
         }
     }
 

@@ -33,6 +33,29 @@ fn half_a_sentence_is_not_taken_for_the_whole() {
 }
 
 #[test]
+fn an_unread_sentence_is_guessed_at_and_stays_unread() {
+    let table = [
+        ("It is guaranteed that the frog's stones are unique.", "2/1 2", "2/2 2"),
+        ("No height shows up more than twice on the stones.", "3/2 2 1", "3/2 2 2"),
+        ("The frog's total of all $a_i$ in the pond never exceeds $10$.", "2/5 5", "2/5 6"),
+    ];
+    for (said, valid, invalid) in table {
+        let reading = list("", said, "");
+        assert!(reading.unread.len() == 1 && mentions(&reading.assumed, "suggests"), "{reading:?}");
+        assert!(allows(&reading, valid) && !allows(&reading, invalid), "{reading:?}");
+    }
+    let reading = list("", "It is guaranteed that the stones are unique if the frog is green.", "");
+    assert!(reading.assumed.is_empty() && allows(&reading, "2/2 2"), "{reading:?}");
+}
+
+#[test]
+fn a_sum_down_a_column_is_not_taken_for_another() {
+    let layout = r"$N$/$A_{1,1}$ $\ldots$ $A_{1,N}$/$\vdots$/$A_{N,1}$ $\ldots$ $A_{N,N}$";
+    let said = r"$1 \le N \le 3$;$0 \le A_{i,j} \le 9$;$\sum_{i=1}^N A_{i,j} \geq 3$";
+    assert_eq!(with_block(layout, said, "1/4").unread.len(), 1);
+}
+
+#[test]
 fn a_constraint_that_a_sample_breaks_is_given_up() {
     let reading = with_block("$A$ $B$", r"$1 \le A, B \le 9$;$A$ is even.", "3 4");
     assert!(mentions(&reading.unread, "is even") && allows(&reading, "3 4"), "{reading:?}");

@@ -33,6 +33,10 @@ fn numbers() {
         ("$A$ and $B$ are coprime.", "4 9", "4 6"),
         ("$A$ is $1$ or $4$.", "1 0|4 0", "2 0"),
         ("$A = 0$ or $B = 0$", "0 3|3 0", "1 1"),
+        ("$A$ divides $B$.", "3 9", "9 3"),
+        (r"$A + 1 \equiv B \pmod 3$", "2 6|4 2", "2 7"),
+        (r"$A = 0 \to B = 0$", "1 3|0 0", "0 3"),
+        ("$A$ is between $5$ and $9$ (inclusive) or $0$.", "5 0|0 0", "4 0|10 0"),
         ("If $A = 0$, then $B = 0$.", "1 3|0 0", "0 3"),
     ]);
 }
@@ -45,6 +49,10 @@ fn lists() {
         (r"$A_i \neq A_j$ if $i \neq j$.", "3/5 1 2", "3/5 1 5"),
         (r"$A_i \neq A_{i+1}$", "3/5 1 5", "3/5 5 1"),
         (r"$A_1 \lt A_2 \lt \dots \lt A_N$", "3/1 2 7", "3/1 2 2"),
+        (r"$A_1 \lt A_2 \dots \lt A_N$", "3/1 2 7", "3/1 2 2"),
+        (r"There is no pair $i, j$ $(i \ne j)$ such that $A_i = A_j$.", "3/5 1 2", "3/5 1 5"),
+        (r"$A_i \ge 50$ for some $1 \le i \le N$.", "2/1 50", "2/1 49"),
+        ("$A$ is a permutation of ($1$, $2$, $...$, $N$).", "3/2 3 1", "3/2 3 4|3/1 1 2"),
         ("$A$ is sorted in non-decreasing order.", "3/1 2 2", "3/2 1 2"),
         (r"$A$ is a permutation of $(1, 2, \ldots, N)$.", "3/2 3 1", "3/2 3 4|3/1 1 2|3/0 1 2"),
         (r"$A_i \le i$", "3/1 2 3", "3/2 1 1"),
@@ -52,6 +60,19 @@ fn lists() {
         ("The sum of $A_i$ is at most $20$.", "2/10 10", "2/10 11"),
         (r"$\sum_{i=1}^N A_i = 9$", "2/4 5", "2/4 4"),
         ("There is exactly one $i$ such that $A_i = 0$.", "2/0 4", "2/0 0|2/1 1"),
+    ]);
+}
+
+#[test]
+fn matrices() {
+    let layout = r"$N$/$A_{1,1}$ $\ldots$ $A_{1,N}$/$\vdots$/$A_{N,1}$ $\ldots$ $A_{N,N}$";
+    #[rustfmt::skip]
+    check(layout, r"$1 \le N \le 3$;$0 \le A_{i,j} \le 9$", &[
+        (r"$A_{i,j} \neq A_{i,k}$ $(j \neq k)$", "2/1 2/2 1", "2/1 1/2 3"),
+        (r"If $(i,j) \neq (i',j')$, then $A_{i,j} \neq A_{i',j'}$.", "2/1 2/3 4", "2/1 2/2 3"),
+        (r"$\sum_{j=1}^N A_{i,j} \geq 3$", "2/1 2/3 0", "2/1 1/9 9"),
+        (r"$A_{i,1} + \dots + A_{i,N} \leq 3$", "2/1 2/3 0", "2/1 3/0 0"),
+        (r"$\sum_{i=1}^N \sum_{j=1}^N A_{i,j} \leq 5$", "2/1 2/2 0", "2/1 2/3 0"),
     ]);
 }
 
@@ -65,6 +86,12 @@ fn strings() {
         ("$S$ consists of <code>L</code>, <code>R</code>, and <code>?</code>.", "LR|?", "LU"),
         ("Each character of $S$ is <code>o</code> or <code>x</code>.", "oo|x", "oy"),
         ("$S$ is a binary string of even length.", "0110", "011|02"),
+        ("$S$ consists of digits and starts with <code>1</code>.", "10", "01"),
+        ("$S$ consists of digits.;$S$ contains an even number of <code>7</code>.", "717|1", "71"),
+        ("$S$ consists of digits.;No two adjacent characters in $S$ are equal.", "121", "112"),
+        ("$S$ consists of digits.;The first and last characters of $S$ are <code>1</code> and <code>2</code>, respectively.", "152", "251|11"),
+        ("$S$ is a permutation of <code>level</code>.", "vllee|level", "levvl|leve"),
+        (r"$S$ consists of digits.;$N = |S|$;$2 \le N \le 3$", "12|123", "1|1234"),
         ("$S$ is a palindrome of lowercase letters.", "aba", "abb"),
         ("$S$ consists of <code>.</code> and <code>#</code>.;$S$ contains at least one <code>#</code>.", ".#", ".."),
     ]);

@@ -1,5 +1,7 @@
 //! The letters and words that a value may have, and how often.
 
+use std::collections::BTreeSet;
+
 use super::reader::Reader;
 use super::subjects::Subject;
 use crate::statement::language::Token;
@@ -84,6 +86,20 @@ impl Reader<'_> {
         let template =
             format!("count({{x}}{cells}, {}) {comparison} {{0}}", quoted(&letter.literal()));
         self.each(&template, std::slice::from_ref(times))
+    }
+
+    pub(super) fn anagram(&mut self, word: &str) -> Option<()> {
+        let letters: BTreeSet<char> = word.chars().collect();
+        (word.len() > 1 && letters.iter().all(char::is_ascii_alphanumeric)).then_some(())?;
+        self.letters(&String::from_iter(&letters))?;
+        self.each("|{x}| == {0}", &[Token::numeral(word.len())])?;
+        if letters.len() == word.len() {
+            return self.each("distinct({x})", &[]);
+        }
+        letters.into_iter().try_for_each(|letter| {
+            let times = Token::numeral(word.matches(letter).count());
+            self.each("count({x}, {0}) == {1}", &[Token::Quoted(letter.into()), times])
+        })
     }
 
     /// Numbers never have a leading zero.

@@ -23,15 +23,18 @@ pub(super) enum Meaning {
     Holds,
     Either,
     Counted(&'static str),
+    /// A comparison that holds nowhere.
+    Never,
     /// A comparison that holds where another does, which stands first or last.
     If,
     Provided,
     /// A constraint for each subject, or for all of them together.
     Each(&'static str),
     All(&'static str),
-    Respectively,
-    Equals,
-    Differs,
+    /// One for each subject with the value in its place.
+    Respectively(&'static str),
+    /// One that the phrase's own values fill.
+    Formula(&'static str),
     Alike,
     Is(Sort),
     Decimals,
@@ -52,6 +55,10 @@ pub(super) enum Meaning {
     Occurs(&'static str),
     Once,
     NoLeading,
+    /// The string has the letters of this word.
+    Anagram,
+    /// A number with so many digits.
+    Digits,
     Balanced,
     SomeOfKind,
     Graph(&'static [Trait]),

@@ -32,6 +32,8 @@ pub struct Facts {
     pub graph: Traits,
     pub unread: Vec<String>,
     pub assumed: Vec<String>,
+    /// The sentences of `unread`, for the hints in them.
+    pub missed: Vec<Told>,
     /// The classes of letters that the story speaks of.
     pub story_letters: Vec<&'static str>,
 }
@@ -54,7 +56,9 @@ pub fn gather(candidate: Candidate, constraints: &[Sentence], story: &[Sentence]
         let care = if told.sentence.has("guaranteed") { Care::Whole } else { Care::Alarms };
         (told, care)
     };
-    let sentences: Vec<(Told, Care)> = told.into_iter().map(with_care).chain(strict).collect();
+    let mut sentences: Vec<(Told, Care)> = told.into_iter().map(with_care).chain(strict).collect();
+    let mut texts: Vec<_> = sentences.iter_mut().map(|(told, _)| &mut told.sentence).collect();
+    roles::spell_out_lengths(&mut texts, Scope::latest(&sketch));
 
     let mut facts = Facts { sketch, story_letters: story::letters_in(story), ..Facts::default() };
     let mut recent = Vec::new();
@@ -68,8 +72,10 @@ pub fn gather(candidate: Candidate, constraints: &[Sentence], story: &[Sentence]
         let is_restated = told.sentence.restates && was_read;
         if is_read && told.sentence.restates && !was_read {
             facts.unread.pop();
+            facts.missed.pop();
         } else if !is_read && !is_restated && !facts.unread.contains(&told.sentence.shown()) {
             facts.unread.push(told.sentence.shown());
+            facts.missed.push(told);
         }
         was_read = is_read || is_restated;
     }

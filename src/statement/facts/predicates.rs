@@ -6,6 +6,10 @@ use super::subjects::Subject;
 use crate::statement::language::{Atom, Token, split};
 use crate::statement::sketch::{OPS, Sort, Variable, plus, quoted};
 
+fn operand(template: &str, text: &str) -> String {
+    if template.contains('%') && text.contains(' ') { format!("({text})") } else { text.to_owned() }
+}
+
 impl Reader<'_> {
     pub(super) fn predicate(&mut self, meaning: Meaning, values: &[Token]) -> Option<()> {
         match meaning {
@@ -14,23 +18,19 @@ impl Reader<'_> {
             Meaning::If => self.conditional(values, 0),
             Meaning::Provided => self.conditional(values, 1),
             Meaning::Counted(bound) => self.counted(values, bound),
+            Meaning::Never => self.never(values),
             Meaning::Each(template) => self.each(template, values),
             Meaning::All(template) => {
                 self.require(vec![template.replace("{x}", &self.texts(false)?.join(", "))])
             }
-            Meaning::Respectively => {
-                let bound = |(text, most): (String, &Token)| {
-                    Some(format!("{text} <= {}", self.number(most)?))
+            Meaning::Respectively(template) => {
+                let subjects = self.texts(false).filter(|all| all.len() == values.len())?;
+                let own = |(subject, value): (String, &Token)| {
+                    Some(template.replace("{x}", &subject).replace("{0}", &self.number(value)?))
                 };
-                self.require(
-                    self.texts(false)?.into_iter().zip(values).map(bound).collect::<Option<_>>()?,
-                )
+                self.require(subjects.into_iter().zip(values).map(own).collect::<Option<_>>()?)
             }
-            Meaning::Equals => self.each("{x} == {0}", values),
-            Meaning::Differs => match &values[0] {
-                Token::Quoted(text) => self.each(&format!("{{x}} != {}", quoted(text)), &[]),
-                _ => self.each("{x} != {0}", values),
-            },
+            Meaning::Formula(template) => self.require(vec![self.filled(template, values)?]),
             Meaning::Alike => self.alike(),
             Meaning::Decimals => self.decimals("0..", &values[0]),
             Meaning::ExactDecimals => self.decimals("", &values[0]),
@@ -51,6 +51,12 @@ impl Reader<'_> {
             Meaning::Occurs(comparison) => self.occurs(comparison, &values[0], &values[1]),
             Meaning::Once => self.occurs("==", &Token::numeral(1), &values[0]),
             Meaning::NoLeading => self.no_leading(values.first()),
+            Meaning::Anagram => self.anagram(&values[0].literal()),
+            Meaning::Digits => {
+                self.letters("0-9")?;
+                self.each("|{x}| == {0}", values)?;
+                self.no_leading(None)
+            }
             Meaning::Balanced => {
                 self.change(Variable::is_text, |it| (it.sort, it.is_balanced) = (Sort::Text, true))
             }
@@ -64,26 +70,31 @@ impl Reader<'_> {
         }
     }
 
-    /// One constraint for each subject. In the template that is `{x}`, and `{0}` is the first value.
+    /// Constraints for each subject. In the template that is `{x}`, and `;` parts two constraints.
     pub(super) fn each(&mut self, template: &str, values: &[Token]) -> Option<()> {
-        let subjects = self.texts(template.contains("|{x}|"))?;
-        let numbers: Vec<String> =
-            values.iter().map(|it| self.number(it)).collect::<Option<_>>()?;
+        let is_of_strings =
+            template.contains("|{x}|") || values.iter().any(|it| matches!(it, Token::Quoted(_)));
+        let subjects = self.texts(is_of_strings)?;
         // "From u to v" is no range of u.
-        if numbers.len() > 1 && numbers.iter().any(|number| subjects.contains(number)) {
+        let is_subject = |it: &Token| self.number(it).is_some_and(|it| subjects.contains(&it));
+        if values.len() > 1 && values.iter().any(is_subject) {
             return None;
         }
-        let operand = |text: &String| match template.contains('%') && text.contains(' ') {
-            true => format!("({text})"),
-            false => text.clone(),
+        let filled = self.filled(template, values)?;
+        let own = |subject: &String| {
+            let parts = filled.split("; ");
+            parts.map(|it| it.replace("{x}", &operand(template, subject))).collect::<Vec<_>>()
         };
+        self.require(subjects.iter().flat_map(own).collect())
+    }
+
+    /// With the first value for `{0}`, and so on.
+    fn filled(&self, template: &str, values: &[Token]) -> Option<String> {
         let mut filled = template.to_owned();
-        for (at, number) in numbers.iter().enumerate() {
-            filled = filled.replace(&format!("{{{at}}}"), &operand(number));
+        for (at, value) in values.iter().enumerate() {
+            filled = filled.replace(&format!("{{{at}}}"), &operand(template, &self.number(value)?));
         }
-        self.require(
-            subjects.iter().map(|subject| filled.replace("{x}", &operand(subject))).collect(),
-        )
+        Some(filled)
     }
 
     fn alike(&mut self) -> Option<()> {
@@ -196,7 +207,9 @@ impl Reader<'_> {
                 constraints.push(format!("sorted({name}) == sorted({})", sketch.name(other)));
                 continue;
             }
-            let starts_at_zero = self.told.sentence.tokens.iter().any(|it| matches!(it.atoms(), [Atom::Number(zero), Atom::Sign("<="), ..] if zero == "0"));
+            let from_zero = [Atom::Number("0".to_owned()), Atom::Sign("<=")];
+            let starts_at_zero =
+                self.told.sentence.tokens.iter().any(|it| it.atoms().starts_with(&from_zero));
             let [least, most] = match &members[..] {
                 [first, .., last] => [self.number(first)?, self.number(last)?],
                 _ if starts_at_zero => ["0".to_owned(), plus(sketch.length_of(variable)?, -1)],

@@ -6,7 +6,7 @@ use super::phrases::MEANINGS;
 use super::subjects::Subject;
 use crate::statement::language::{Found, Token, symbols};
 use crate::statement::layout::Told;
-use crate::statement::sketch::Variable;
+use crate::statement::sketch::{Variable, quoted};
 use crate::statement::translate::Scope;
 
 /// Its methods give `None` for what they do not understand.
@@ -160,8 +160,12 @@ impl<'a> Reader<'a> {
         labels.iter().filter_map(|label| work(Scope { label: Some(label), ..whole })).collect()
     }
 
+    /// A value in the input language.
     pub fn number(&self, token: &Token) -> Option<String> {
-        self.scopes(|scope| scope.translate(token.atoms())).pop()
+        match token {
+            Token::Quoted(text) => Some(quoted(text)),
+            _ => self.scopes(|scope| scope.translate(token.atoms())).pop(),
+        }
     }
 
     /// `None` if there are none.

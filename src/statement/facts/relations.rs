@@ -17,6 +17,11 @@ impl Reader<'_> {
         let atoms = values[0].atoms();
         let is_list = |members: &[Atom]| members.contains(&Atom::Sign(","));
         let (subject, members) = match (&split(atoms, "in")[..], &split(atoms, "==")[..]) {
+            (_, &[subject, [Atom::Sign("±"), size]]) => {
+                self.subjects = self.subjects_of(subject)?;
+                let both = [vec![Atom::Sign("-"), size.clone()], vec![size.clone()]];
+                return self.listed(&both.map(Token::Math));
+            }
             (&[subject, [Atom::Brackets('{', members)]], _) => (subject, &members[..]),
             (&[subject, [Atom::Brackets('[', ends)]], _) => {
                 self.subjects = self.subjects_of(subject)?;
@@ -29,7 +34,7 @@ impl Reader<'_> {
             _ => {
                 let plainly = |scope: Scope| Some(one_of(&[scope.translate(atoms)?]));
                 return self.require(
-                    self.scopes(|scope| distinct_in_row(scope, atoms).or_else(|| plainly(scope))),
+                    self.scopes(|scope| distinct_cells(scope, atoms).or_else(|| plainly(scope))),
                 );
             }
         };
@@ -72,6 +77,10 @@ impl Reader<'_> {
         self.require(self.scopes(|scope| Some(scope.together(&alternatives)?.join(" or "))))
     }
 
+    pub(super) fn never(&mut self, values: &[Token]) -> Option<()> {
+        self.holds(&[Token::Math(negated(values.last()?.atoms())?)])
+    }
+
     pub(super) fn counted(&mut self, values: &[Token], bound: &str) -> Option<()> {
         let relation = values.iter().find(|it| it.is_relation())?.atoms();
         self.require(
@@ -88,18 +97,20 @@ fn negated(atoms: &[Atom]) -> Option<Vec<Atom>> {
     (!atoms.contains(&Atom::Sign(","))).then(|| [left, &[Atom::Sign(opposite)], right].concat())
 }
 
-/// `a_{i,j} ≠ a_{i,k}`.
-fn distinct_in_row(scope: Scope, atoms: &[Atom]) -> Option<String> {
+/// `a_{i,j} ≠ a_{i,k}` within each row, or `a_{i,j} ≠ a_{k,l}` among all rows.
+fn distinct_cells(scope: Scope, atoms: &[Atom]) -> Option<String> {
     let [Atom::Symbol(name, left), Atom::Sign("!="), Atom::Symbol(other, right)] = atoms else {
         return None;
     };
-    let ([row, Atom::Sign(","), first], [same, _, second]) = (&left[..], &right[..]) else {
-        return None;
-    };
     let (variable, _) = scope.variable(name, left)?;
-    let are_free = [row, first, second].iter().all(|it| scope.is_index(it));
-    (name == other && row == same && first != second && are_free)
-        .then(|| format!("distinct({})", scope.sketch.name(variable)))
+    let indices = [left, right].map(|subscript| scope.indices(variable, subscript).concat());
+    let [row, column, other_row, other_column] = &indices.concat()[..] else { return None };
+    let are_free = indices.iter().flatten().all(|it| scope.is_index(it));
+    // In `a_{i,j} ≠ a_{j,i}` the places are not free of each other.
+    let is_apart = ![row, column].contains(&other_column) && other_row != column;
+    let cells = if row == other_row { "" } else { "[i][j]" };
+    (name == other && are_free && is_apart)
+        .then(|| format!("distinct({}{cells})", scope.sketch.name(variable)))
 }
 
 /// The alternatives as one constraint, with `x[i] != x[j] or y[i] != y[j]` as `distinct(x, y)`.

@@ -3,6 +3,24 @@
 use crate::statement::language::{Atom, Sentence, Token, is_relation, plain, split, symbols};
 use crate::statement::translate::Scope;
 
+/// Where `|S| = N` gives a name to a length that is not in the input, with `|S|` for each `N`.
+pub(super) fn spell_out_lengths(sentences: &mut [&mut Sentence], scope: Scope) {
+    let definition = |token: &Token| match split(token.atoms(), "==")[..] {
+        [length @ [Atom::Sign("|"), _, _], name] | [name, length @ [Atom::Sign("|"), _, _]] => {
+            unknown_name(name, scope).map(|_| (name[0].clone(), length.to_vec()))
+        }
+        _ => None,
+    };
+    let found = sentences.iter().flat_map(|it| &it.tokens).find_map(definition);
+    let Some((name, length)) = found else { return };
+    for token in sentences.iter_mut().flat_map(|it| &mut it.tokens) {
+        if let Token::Math(atoms) = token {
+            let spelt = |atom: Atom| if atom == name { length.clone() } else { vec![atom] };
+            *atoms = atoms.drain(..).flat_map(spelt).collect();
+        }
+    }
+}
+
 /// With the range of an index told from a constraint, and a bare letter of an alphabet from a name.
 pub(super) fn with_roles(sentence: &Sentence, scope: Scope) -> Vec<Token> {
     let is_of_letters =
@@ -33,7 +51,11 @@ fn is_range(atoms: &[Atom], scope: Scope) -> bool {
     {
         return true;
     }
-    let is_index = |term: &&[Atom]| matches!(term, [only] if scope.is_index(only));
+    let is_index = |term: &&[Atom]| match term {
+        [Atom::Brackets('(', pair)] => pair.iter().step_by(2).all(|it| scope.is_index(it)),
+        [only] => scope.is_index(only),
+        _ => false,
+    };
     let are_indices = |side: &&[Atom]| split(side, ",").iter().all(is_index);
     let sides: Vec<&[Atom]> = atoms.split(is_relation).collect();
     match sides[..] {

@@ -26,7 +26,12 @@ impl Subject {
 /// The variable that a symbol or a run means, unless it picks out certain elements.
 fn whole_variable(scope: Scope, atom: &Atom) -> Option<usize> {
     let (name, subscript) = *symbols(std::slice::from_ref(atom)).first()?;
-    let (variable, rest) = scope.variable(name, subscript)?;
+    // Statements call the list of the `a_i` by its capital.
+    let of_list = || {
+        let own = scope.variable(&name.to_lowercase(), subscript)?;
+        (scope.sketch.variables[own.0].count.is_some() && subscript.is_empty()).then_some(own)
+    };
+    let (variable, rest) = scope.variable(name, subscript).or_else(of_list)?;
     let is_free =
         |index: &&[Atom]| plain(index) == "ij" || index.iter().all(|it| scope.is_index(it));
     (matches!(atom, Atom::Run(..)) || split(rest, ",").iter().all(is_free)).then_some(variable)

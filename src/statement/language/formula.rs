@@ -13,10 +13,12 @@ const RELATIONS: [&str; 7] = ["<=", "<", ">=", ">", "==", "!=", "in"];
 const SIGNS: &[(&str, &str)] = &[
     ("<=", "le leq leqq leqslant ≤ ≦ ⩽"), (">=", "ge geq geqq geqslant ≥ ≧ ⩾"), ("<", "lt < ＜"),
     (">", "gt > ＞"), ("==", "="), ("!=", "ne neq ≠"), ("in", "in ∈"), ("+", "+"), ("-", "- − –"),
-    ("*", "times cdot ast * × ⋅ · ∗"), ("/", "/"), ("%", "bmod mod % ％"), ("^", "^"), (",", ", ，"),
-    (";", ";"), ("|", "lvert rvert vert mid | ∣"), ("sum", "sum Sigma ∑ Σ"),
-    ("...", "dots ldots cdots dotsc dotsb … ⋯ ‥"), ("=>", "Rightarrow implies ⇒ ⟹"), (":", "vdots : ⋮ ︙"),
+    ("*", "times cdot ast * × ⋅ · ∗"), ("/", "/"), ("%", "bmod mod pmod % ％"), ("^", "^"), (",", ", ，"),
+    (";", ";"), ("|", "lvert rvert vert mid | ∣"), ("≡", "equiv ≡"), ("±", "pm ±"),
+    ("...", "dots ldots cdots dotsc dotsb … ⋯ ‥"), (":", "vdots : ⋮ ︙"),
+    ("=>", "Rightarrow Longrightarrow implies ⇒ ⟹"), ("->", "to rightarrow →"),
 ];
+const SUMS: [&str; 4] = ["sum", "Sigma", "∑", "Σ"];
 /// Commands that change only how a formula looks.
 const LOOKS: &str = "left right big Big bigl bigr displaystyle textstyle limits quad qquad enspace \
                      rm it bf text textrm mathrm mathit mathbf textit textbf operatorname mathsf mathcal boldsymbol hat";
@@ -29,6 +31,8 @@ pub enum Atom {
     /// `a_1, a_2, …, a_n`: the name, and its first and last subscript.
     Run(String, [Vec<Atom>; 2]),
     Sign(&'static str),
+    /// A sum of all that follows, with its index where it has just one.
+    Sum(Option<String>),
     /// By the opening one: `(`, `[`, `{` for a set, `⌊` or `⌈`.
     Brackets(char, Vec<Atom>),
     Fraction([Vec<Atom>; 2]),
@@ -63,7 +67,8 @@ pub fn symbols(atoms: &[Atom]) -> Vec<(&str, &[Atom])> {
             }
             Atom::Brackets(_, inner) => all.extend(symbols(inner)),
             Atom::Fraction(parts) => all.extend(parts.iter().flat_map(|part| symbols(part))),
-            Atom::Number(_) | Atom::Sign(_) | Atom::Quoted(_) | Atom::Unknown(_) => {}
+            Atom::Number(_) | Atom::Sign(_) | Atom::Sum(_) => {}
+            Atom::Quoted(_) | Atom::Unknown(_) => {}
         }
     }
     all
@@ -78,6 +83,7 @@ pub fn plain(atoms: &[Atom]) -> String {
             format!("{name}_{}", plain(subscript))
         }
         Atom::Sign(sign) => (*sign).to_owned(),
+        Atom::Sum(_) => "sum".to_owned(),
         Atom::Brackets(_, inner) => format!("({})", plain(inner)),
         Atom::Fraction([above, below]) => format!("({})/({})", plain(above), plain(below)),
     };
@@ -86,7 +92,26 @@ pub fn plain(atoms: &[Atom]) -> String {
 
 fn sign(spelling: &str) -> Option<Atom> {
     let known = SIGNS.iter().find(|(_, spellings)| spellings.split(' ').any(|it| it == spelling));
-    known.map(|(sign, _)| Atom::Sign(sign))
+    known.map(|(sign, _)| Atom::Sign(sign)).or(SUMS.contains(&spelling).then_some(Atom::Sum(None)))
+}
+
+fn add_subscript(atoms: &mut Vec<Atom>, own: Vec<Atom>) {
+    match &mut atoms[..] {
+        [.., Atom::Symbol(_, subscript)] => subscript.extend(own),
+        [.., Atom::Sum(index)] if !own.contains(&Atom::Sign(",")) => {
+            *index = symbols(&own).first().map(|(letter, _)| (*letter).to_owned());
+        }
+        [.., Atom::Sum(_)] => {}
+        // In `w^1_i` the number is part of the name.
+        [.., Atom::Symbol(name, subscript), Atom::Sign("^"), Atom::Brackets(_, number)]
+            if subscript.is_empty() && matches!(number[..], [Atom::Number(_)]) =>
+        {
+            *name += &plain(number);
+            *subscript = own;
+            atoms.truncate(atoms.len() - 2);
+        }
+        _ => atoms.push(Atom::Unknown("_".to_owned())),
+    }
 }
 
 struct Lexer<'a> {
@@ -127,11 +152,8 @@ impl Lexer<'_> {
             '(' | '[' | '⌊' | '⌈' => atoms.push(Atom::Brackets(first, self.group())),
             '（' => atoms.push(Atom::Brackets('(', self.group())),
             '\\' => self.command(atoms)?,
-            '_' | '^' if atoms.last() == Some(&Atom::Sign("sum")) => drop(self.argument()),
-            '_' => match (self.argument(), atoms.last_mut()) {
-                (own, Some(Atom::Symbol(_, subscript))) => subscript.extend(own),
-                _ => atoms.push(Atom::Unknown("_".to_owned())),
-            },
+            '^' if matches!(atoms.last(), Some(Atom::Sum(_))) => drop(self.argument()),
+            '_' => add_subscript(atoms, self.argument()),
             '^' => atoms.extend([Atom::Sign("^"), Atom::Brackets('(', self.argument())]),
             '\'' if matches!(atoms.last(), Some(Atom::Symbol(..))) => {
                 if let Some(Atom::Symbol(name, _)) = atoms.last_mut() {
@@ -225,53 +247,4 @@ impl Lexer<'_> {
         }
         Some(())
     }
-}
-
-/// With `a_1, a_2, …, a_n` as one run, and `a_1 + … + a_n` as its sum.
-pub(super) fn with_runs(atoms: Vec<Atom>) -> Vec<Atom> {
-    let inward = |atom| match atom {
-        Atom::Brackets(opening, inner) => Atom::Brackets(opening, with_runs(inner)),
-        other => other,
-    };
-    let mut atoms: Vec<Atom> = atoms.into_iter().map(inward).collect();
-    let mut dots = 0;
-    while let Some(next) = atoms[dots..].iter().position(|atom| *atom == Atom::Sign("...")) {
-        dots += next;
-        dots = fold_run(&mut atoms, dots).unwrap_or(dots + 1);
-    }
-    atoms
-}
-
-/// Folds the run around these dots, if there is one, and says where it stands.
-fn fold_run(atoms: &mut Vec<Atom>, dots: usize) -> Option<usize> {
-    let is_sum = atoms.get(dots + 1) == Some(&Atom::Sign("+"));
-    let joint = Atom::Sign(if is_sum { "+" } else { "," });
-    let is_element =
-        |atom: &Atom| matches!(atom, Atom::Symbol(_, subscript) if !subscript.is_empty());
-    let belongs = |atom: &&Atom| **atom == joint || is_element(atom);
-    let before =
-        symbols(&atoms[dots - atoms[..dots].iter().rev().take_while(belongs).count()..dots]);
-    let after = symbols(&atoms[dots + 1..][..atoms[dots + 1..].iter().take_while(belongs).count()]);
-    // Those of `a_1, b_1, …, a_n, b_n` are two runs.
-    let recurs =
-        |name: &str| [&before, &after].iter().all(|side| side.iter().any(|it| it.0 == name));
-    let before =
-        &before[before.len() - before.iter().rev().take_while(|it| recurs(it.0)).count()..];
-    let after = &after[..after.iter().take_while(|it| recurs(it.0)).count()];
-    let mut runs: Vec<Atom> = Vec::new();
-    for (name, first) in before {
-        let last = after.iter().rfind(|it| it.0 == *name)?.1;
-        if !runs.iter().any(|run| matches!(run, Atom::Run(known, _) if known == name)) {
-            runs.extend((!runs.is_empty()).then(|| joint.clone()));
-            runs.extend(is_sum.then_some(Atom::Sign("sum")));
-            runs.push(Atom::Run((*name).to_owned(), [first.to_vec(), last.to_vec()]));
-        }
-    }
-    let start =
-        (0..dots).rev().filter(|at| is_element(&atoms[*at])).nth(before.len().checked_sub(1)?)?;
-    let end = (dots..atoms.len())
-        .filter(|at| is_element(&atoms[*at]))
-        .nth(after.len().checked_sub(1)?)?;
-    atoms.splice(start..=end, runs);
-    Some(start)
 }

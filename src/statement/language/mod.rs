@@ -1,6 +1,7 @@
 //! The words and formulas of a statement, and the patterns that phrases are written in.
 
 mod formula;
+mod notation;
 mod pattern;
 mod sentence;
 

@@ -1,6 +1,7 @@
 //! A paragraph as sentences, and a sentence as words, marks, formulas and quoted text.
 
-use super::formula::{Atom, atoms, is_relation, plain, symbols, with_runs};
+use super::formula::{Atom, atoms, is_relation, plain, symbols};
+use super::notation::normalised;
 
 pub(super) const ORDINALS: [&str; 9] =
     ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"];
@@ -193,7 +194,7 @@ fn tokens(text: &str) -> Vec<Token> {
     }
     all.into_iter()
         .flat_map(|token| {
-            if let Token::Math(atoms) = token { clauses(with_runs(atoms)) } else { vec![token] }
+            if let Token::Math(atoms) = token { clauses(normalised(atoms)) } else { vec![token] }
         })
         .collect()
 }
@@ -208,7 +209,10 @@ fn unwrapped(text: &str) -> &str {
 
 /// Joins what was written as several formulas, and makes one word of `$i$-th`.
 fn add(tokens: &mut Vec<Token>, token: Token) {
-    let is_group = |atoms: &[Atom]| matches!(atoms.first(), Some(Atom::Number(it)) if it.len() == 3 && it.starts_with('0'));
+    let is_group = |atoms: &[Atom]| match atoms {
+        [Atom::Number(digits), ..] => digits.len() == 3 && digits.starts_with('0'),
+        _ => false,
+    };
     match (&mut tokens[..], token) {
         ([.., last @ Token::Math(_)], Token::Word(ending))
             if ["th", "st", "nd", "rd"].contains(&&*ending) =>
@@ -289,7 +293,9 @@ fn clauses(atoms: Vec<Atom>) -> Vec<Token> {
             Atom::Symbol(word, _) if ["or", "and", "if", "for"].contains(&&**word) => {
                 vec![Token::Word(word.clone())]
             }
-            Atom::Sign("=>") => {
+            Atom::Sign(arrow @ ("=>" | "->"))
+                if *arrow == "=>" || clause.iter().any(is_relation) =>
+            {
                 tokens.push(Token::Word("if".to_owned()));
                 vec![Token::Word("then".to_owned())]
             }

@@ -12,13 +12,22 @@ const SHORTEST_WORD: usize = 4;
 
 /// With numbered names such as `x_1 x_2` as a list where the statement speaks of `x_i`, and then
 /// with all of them so.
-pub(super) fn sketches(input: &[Block], prose: &[Sentence], others: &[Sentence]) -> Vec<Sketch> {
+pub(super) fn sketches(
+    input: &[Block],
+    prose: &[Sentence],
+    others: &[Sentence],
+    story: &[Sentence],
+) -> Vec<Sketch> {
     let shown = input
         .iter()
         .filter_map(|block| if let Block::Lines(text) = block { entries(text) } else { None });
     let mut blocks: Vec<Vec<Entry>> = shown.collect();
     if blocks.len() == 1 {
-        let forms = prose.iter().flat_map(|sentence| row_forms(&sentence.tokens));
+        let forms_in = |sentences: &[Sentence]| -> Vec<_> {
+            sentences.iter().flat_map(|sentence| row_forms(&sentence.tokens)).collect()
+        };
+        let forms = Some(forms_in(prose)).filter(|all| !all.is_empty());
+        let forms = forms.unwrap_or_else(|| forms_in(story)).into_iter();
         let form = |(label, atoms): (String, Vec<Atom>)| {
             entries(&format!(
                 "{label} ${}$",
@@ -67,7 +76,8 @@ struct Within<'a> {
 }
 
 fn is_placeholder(row: &[Entry]) -> bool {
-    matches!(row, [Entry::Name(name)] | [Entry::Name(name), Entry::Break] if name.symbol.len() >= SHORTEST_WORD)
+    let ([Entry::Name(name)] | [Entry::Name(name), Entry::Break]) = row else { return false };
+    name.symbol.len() >= SHORTEST_WORD
 }
 
 impl Builder<'_> {

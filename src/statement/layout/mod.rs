@@ -41,10 +41,15 @@ pub struct Candidate {
 }
 
 /// The readings that the Input section allows, the likeliest first. `prose` has its sentences,
-/// and `others` those of the constraints.
-pub fn candidates(input: &[Block], prose: &[Sentence], others: &[Sentence]) -> Vec<Candidate> {
+/// and `others` those of the constraints. Kinds of row may be shown only in the `story`.
+pub fn candidates(
+    input: &[Block],
+    prose: &[Sentence],
+    others: &[Sentence],
+    story: &[Sentence],
+) -> Vec<Candidate> {
     let mut all = Vec::new();
-    for sketch in block::sketches(input, prose, others) {
+    for sketch in block::sketches(input, prose, others, story) {
         let told = prose.iter().map(|sentence| Told::after(&sketch, sentence)).collect();
         all.push(Candidate { sketch, told });
     }

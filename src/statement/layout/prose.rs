@@ -121,7 +121,10 @@ impl Prose {
         let has_kinds = matches!(self.sketch.rows.last(), Some(Row::Kinds(..)));
         let has_names = line.groups.iter().any(|group| !group.names.is_empty());
         let is_tag = |it: &Variable| it.count.is_none() || it.is_nameless;
-        let is_tagged = |row: &Row| matches!((row, &row.variables()[..]), (Row::Repeat(..), [tag]) if is_tag(&self.sketch.variables[*tag]));
+        let is_tagged = |row: &Row| match (row, &row.variables()[..]) {
+            (Row::Repeat(..), [tag]) => is_tag(&self.sketch.variables[*tag]),
+            _ => false,
+        };
         let may_have_kinds =
             self.announced.is_some() || self.sketch.rows.last().is_some_and(is_tagged);
         if !line.labels.is_empty() && (has_names && may_have_kinds || has_kinds) {

@@ -15,7 +15,8 @@ const HINTS: [(&str, &str); 4] = [
 ];
 
 impl Settling<'_> {
-    fn guess(&mut self, constraints: &[String], why: &str) -> bool {
+    /// Whether they hold in the samples, and so were taken.
+    pub(super) fn guess(&mut self, constraints: &[String], why: &str) -> bool {
         let is_new =
             constraints.iter().any(|text| !self.sketch.constraint_texts().contains(&&**text));
         let holds = constraints.iter().all(|text| self.holds(text));

@@ -3,6 +3,7 @@
 mod bounds;
 mod edges;
 mod guesses;
+mod hints;
 mod kinds;
 mod lines;
 mod links;
@@ -11,7 +12,7 @@ mod tidy;
 use super::facts::{Facts, gather};
 use super::graph::Traits;
 use super::language::Sentence;
-use super::layout::Candidate;
+use super::layout::{Candidate, Told};
 use super::samples::Sample;
 use super::sketch::Sketch;
 use crate::format::{Case, Format, Origin, Outline, Syntax};
@@ -35,6 +36,7 @@ struct Settling<'a> {
     story_letters: Vec<&'static str>,
     unread: Vec<String>,
     assumed: Vec<String>,
+    missed: Vec<Told>,
 }
 
 /// Of the candidates that read every sample, the first that has their line breaks too.
@@ -59,6 +61,7 @@ pub fn best(
         if constraints.is_empty() {
             settling.guess_from_story(story);
         }
+        settling.follow_hints();
         settling.find_edges(story);
         settling.finish()
     })
@@ -89,7 +92,7 @@ fn tests(
 
 impl<'a> Settling<'a> {
     fn new(
-        Facts { sketch, graph, unread, assumed, story_letters }: Facts,
+        Facts { sketch, graph, unread, assumed, missed, story_letters }: Facts,
         samples: &'a [Sample],
     ) -> Option<Self> {
         let (outline, cases) = tests(&lines::loose(&sketch), &[], samples)?;
@@ -103,7 +106,7 @@ impl<'a> Settling<'a> {
                 .map(str::to_owned)
                 .collect();
         }
-        Some(Settling { sketch, samples, tokens, graph, story_letters, unread, assumed })
+        Some(Settling { sketch, samples, tokens, graph, story_letters, unread, assumed, missed })
     }
 
     fn holds(&self, constraint: &str) -> bool {

@@ -1,0 +1,197 @@
+//! What a sentence that was not understood probably says, by a few of its words and the values that
+//! it names. It stays unread, and the guess is listed beside it.
+
+use std::sync::LazyLock;
+
+use super::Settling;
+use super::links::is_constant;
+use crate::statement::language::{Atom, Phrases, Token, is_relation};
+use crate::statement::layout::Told;
+use crate::statement::sketch::{Row, Variable, quoted};
+use crate::statement::translate::Scope;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Hint {
+    Distinct,
+    /// For each list; in the template that is `{x}`.
+    Order(&'static str),
+    /// How often each value of a list occurs, against the number by this comparison.
+    Times(&'static str),
+    /// Each value in a list's range occurs.
+    Covers,
+    /// A letter occurs.
+    Some,
+    /// A sum is at most the number.
+    Total,
+    Degree,
+    /// With these words, no hint is safe.
+    Doubtful,
+}
+
+#[rustfmt::skip]
+const GRAMMAR: &[(&str, &str)] = &[
+    ("times", "{times|indices|pairs|occurrences|elements}"),
+    ("at-most", "{at most|no more than|not more than|exceed|exceeds|not greater than}"),
+];
+
+#[rustfmt::skip]
+const TABLE: &[(&str, Hint)] = &[
+    ("{distinct|different|unique|<at-most> once|only once|more than once|no two|repeated|duplicates}", Hint::Distinct),
+    ("{increasing|ascending}", Hint::Order("{x}[i] < {x}[i + 1]")),
+    ("{non-decreasing|sorted}", Hint::Order("sorted({x})")),
+    ("exactly once", Hint::Distinct),
+    ("exactly {twice|<number> <times>}", Hint::Times("==")),
+    ("{<at-most>|more than} {twice|<number> <times>}", Hint::Times("<=")),
+    ("{at least once|at least one occurrence}", Hint::Covers),
+    ("{at least one|not all}", Hint::Some),
+    ("{sum|total}", Hint::Total),
+    ("degree of {each|every|any} vertex", Hint::Degree),
+    ("{if|unless|except|when|after|before|answer|answers|may|can|might|could|possible|acceptable|necessarily}", Hint::Doubtful),
+    ("{number of|<at-most> <number>} {distinct|different|unique}", Hint::Doubtful),
+    ("{not sorted|{all|the} [the] {tests|test cases} [in one test] are|unordered}", Hint::Doubtful),
+];
+
+static HINTS: LazyLock<Phrases<Hint>> = LazyLock::new(|| Phrases::new(GRAMMAR, TABLE));
+
+/// What a hint may be about.
+struct Topic<'a> {
+    told: &'a Told,
+    /// The variables that the sentence names, or else those that were brought in last.
+    variables: Vec<Variable>,
+    are_named: bool,
+    /// The last of its formulas that is a constant.
+    bound: Option<String>,
+}
+
+impl Settling<'_> {
+    pub(super) fn follow_hints(&mut self) {
+        for told in std::mem::take(&mut self.missed) {
+            let found = HINTS.find(&told.sentence.tokens);
+            // A sentence that brings values in says what they mean, in any words.
+            if !told.declared.is_empty()
+                || found.iter().any(|it| it.meaning == Some(Hint::Doubtful))
+            {
+                continue;
+            }
+            let topic = self.topic(&told);
+            for (hint, values) in found.iter().filter_map(|it| Some((it.meaning?, &it.values))) {
+                for choices in self.candidates(hint, values, &topic) {
+                    choices
+                        .into_iter()
+                        .any(|it| self.guess(&[it], "as an unread sentence suggests"));
+                }
+            }
+        }
+    }
+
+    fn topic<'a>(&self, told: &'a Told) -> Topic<'a> {
+        let scope = Scope { known: told.known, ..Scope::latest(&self.sketch) };
+        let formulas = || told.sentence.tokens.iter().map(Token::atoms);
+        let named: Vec<usize> = formulas().flat_map(|atoms| scope.variables(atoms)).collect();
+        let is_many = |it: &usize| {
+            self.sketch.variables[*it].depth > 0 || self.sketch.variables[*it].is_text()
+        };
+        let is_sum = told.sentence.has("sum total") && !told.sentence.has("length lengths");
+        let mut own = self.sketch.in_order();
+        own.retain(|it| named.contains(it) && (is_sum || is_many(it)));
+        let are_named = !own.is_empty();
+        if !are_named {
+            let rows = self.sketch.rows.iter().map(Row::variables);
+            let mut rows = rows.filter(|row| row.iter().all(|it| *it < told.known && is_many(it)));
+            own = rows.rfind(|row| !row.is_empty()).unwrap_or_default();
+        }
+        let last_sides = formulas().filter_map(|atoms| atoms.rsplit(is_relation).next());
+        Topic {
+            told,
+            variables: own.into_iter().map(|it| self.sketch.variables[it].clone()).collect(),
+            are_named,
+            bound: last_sides.filter_map(|it| scope.translate(it)).rfind(|it| is_constant(it)),
+        }
+    }
+
+    /// For each constraint that the hint suggests, its wordings, the narrowest first.
+    fn candidates(&self, hint: Hint, values: &[Token], topic: &Topic) -> Vec<Vec<String>> {
+        let (variables, says) = (&topic.variables, |words| topic.told.sentence.has(words));
+        let lists = variables.iter().filter(|it| it.count.is_some() || variables.len() == 1);
+        let each =
+            |wordings: &dyn Fn(&Variable) -> Vec<String>| lists.clone().map(wordings).collect();
+        match hint {
+            Hint::Distinct if lists.clone().next().is_none() => {
+                let row = variables.iter().map(|it| it.name.as_str());
+                let most = if says("points cells coordinates") { 2 } else { usize::MAX };
+                vec![vec![format!("distinct({})", row.take(most).collect::<Vec<_>>().join(", "))]]
+            }
+            Hint::Distinct => each(&|of| {
+                let whole = (of.depth > 1 && !says("row each")).then_some("[i][j]");
+                whole
+                    .into_iter()
+                    .chain([""])
+                    .map(|it| format!("distinct({}{it})", of.name))
+                    .collect()
+            }),
+            Hint::Order(template) => {
+                each(&|of| [template, "sorted({x})"].map(|it| it.replace("{x}", &of.name)).into())
+            }
+            Hint::Times(comparison) if says("each every no") => {
+                let times = values.first().map_or("2".to_owned(), Token::literal);
+                each(&|of| vec![format!("count({0}, {0}_i) {comparison} {times}", of.name)])
+            }
+            Hint::Covers if says("each every") => each(&|of| {
+                let most = self.sketch.upper_bound(&of.name, |_| true);
+                most.iter().map(|most| format!("different({}) == {most}", of.name)).collect()
+            }),
+            Hint::Some if !says("each every") || says("test") => {
+                each(&|of| topic.some_letter(of).into_iter().collect())
+            }
+            Hint::Total if says("exceed exceeds most") || topic.has_upper_bound() => topic.totals(),
+            Hint::Degree => topic.degrees(),
+            Hint::Times(_) | Hint::Covers | Hint::Some | Hint::Total | Hint::Doubtful => Vec::new(),
+        }
+    }
+}
+
+impl Topic<'_> {
+    fn has_upper_bound(&self) -> bool {
+        self.told.sentence.tokens.iter().any(|it| it.atoms().contains(&Atom::Sign("<=")))
+    }
+
+    /// The one that is quoted, or of two letters the one that is no empty cell.
+    fn some_letter(&self, of: &Variable) -> Option<String> {
+        let quotations =
+            self.told.sentence.tokens.iter().filter(|it| matches!(it, Token::Quoted(_)));
+        let letters: Vec<String> = quotations.map(Token::literal).collect();
+        let letter = match (&letters[..], &of.values[..]) {
+            ([only], _) => only,
+            ([], [empty, other] | [other, empty]) if empty == "." => other,
+            _ => return None,
+        };
+        let is_grid = of.depth > usize::from(of.count.is_some());
+        let cells = if is_grid { "[i][j]" } else { "" };
+        of.is_text().then(|| format!("count({}{cells}, {}) >= 1", of.name, quoted(letter)))
+    }
+
+    /// Of the values that are named, or of the lengths of those at hand.
+    fn totals(&self) -> Vec<Vec<String>> {
+        let is_of_lengths = self.told.sentence.has("length lengths");
+        let total = |of: &Variable| {
+            let term = match &of.count {
+                _ if of.is_text() && is_of_lengths => format!("|{}|", of.name),
+                Some(count) if is_of_lengths => count.clone(),
+                _ if self.are_named && !is_of_lengths => of.name.clone(),
+                _ => return None,
+            };
+            Some(vec![format!("sum({term}) <= {}", self.bound.as_ref()?)])
+        };
+        self.variables.iter().filter_map(total).collect()
+    }
+
+    fn degrees(&self) -> Vec<Vec<String>> {
+        let ([u, v, ..], Some(most)) = (&self.variables[..], &self.bound) else {
+            return Vec::new();
+        };
+        let (u, v) = (&u.name, &v.name);
+        [u, v]
+            .map(|end| vec![format!("count({u}, {end}_i) + count({v}, {end}_i) <= {most}")])
+            .into()
+    }
+}
