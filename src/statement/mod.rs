@@ -70,7 +70,11 @@ pub fn read_statement(text: &str, markup: Markup) -> Result<Reading, Unreadable>
     if document.has_interaction || judging::is_interactive(&document) {
         return Err(Unreadable::Interactive);
     }
-    let (story, constraints) = (split(&document.story), split(&document.constraints));
+    let (mut story, constraints) = (split(&document.story), split(&document.constraints));
+    let output = split(&document.output);
+    let judging = Judging::of(&story, &output);
+    let promises = |it: &Sentence| it.has("guaranteed") && it.tokens[0].is_any("it it's");
+    story.extend(output.into_iter().filter(promises));
     let (prose, samples) = (split(document.input_prose()), &document.samples);
     let candidates = layout::candidates(&document.input, &prose, &constraints, &story);
     if samples.is_empty() && candidates.is_empty() {
@@ -93,7 +97,7 @@ pub fn read_statement(text: &str, markup: Markup) -> Result<Reading, Unreadable>
                 .to_owned(),
         );
     }
-    Ok(Reading::of(settled, Judging::of(&story, &split(&document.output)), document.samples))
+    Ok(Reading::of(settled, judging, document.samples))
 }
 
 fn split<'a>(paragraphs: impl IntoIterator<Item = &'a String>) -> Vec<Sentence> {

@@ -76,9 +76,9 @@ fn a_crash_of_the_reference_is_excused_only_where_nobody_wrote_the_format() {
 #[test]
 fn a_reference_that_fails_a_sample_is_not_excused() {
     let folder = contest("", "", "");
-    for slip in ["assert n != 3", "s += n == 3"] {
+    for (slip, message) in [("assert n != 3", "right.py failed"), ("s += n == 3", "sample 1")] {
         folder.write("right.py", summing(slip));
-        assert!(text(&folder.json(3, FROM)["error"]).contains("sample"), "{slip}");
+        assert!(text(&folder.json(3, FROM)["error"]).contains(message), "{slip}");
     }
 }
 
@@ -94,7 +94,7 @@ fn with_many_answers_a_difference_asks_for_a_checker() {
 
 #[test]
 fn samples_beside_the_program_are_enough() {
-    let folder = contest("", "", SLIP);
+    let folder = contest("", "", "if n == 5: s += 1");
     folder.refuses(2, RUN, &["no samples", "--from", "--gen"]);
     folder.write("test/1.in", "3\n4 5 9\n").write("test/1.out", "18\n");
     folder.write("test/2.in", "4\n7 1 7 2\n").write("test/2.out", "17\n");
@@ -102,7 +102,7 @@ fn samples_beside_the_program_are_enough() {
     assert!(ran.status == 1 && ran.out.contains("assumed: the layout"), "{ran:?}");
     let edit = ran.err.lines().find_map(|line| line.strip_prefix("To edit it: ")).unwrap();
     assert_eq!(folder.shell(edit).status, 0);
-    assert_eq!(folder.finding("stress problem mine.py --seed 1")["input"], "2\n1 1\n");
+    assert_eq!(folder.finding("stress problem mine.py --seed 1")["input"], "5\n1 1 1 1 1\n");
 }
 
 #[test]

@@ -34,6 +34,11 @@ pub(super) fn mark_formulas(document: &mut Document) {
         .map(|(Block::Heading(text) | Block::Paragraph(text) | Block::Lines(text))| text);
     let mut bounds: Vec<&mut String> = document.constraints.iter_mut().chain(input).collect();
     if bounds.iter().any(|text| text.contains('$')) {
+        // Markdown has no formulas in a block of code.
+        let layout = document.input.iter_mut().find(|block| matches!(block, Block::Lines(_)));
+        if let Some(Block::Lines(text)) = layout.filter(|it| !it.text().contains('$')) {
+            *text = Marker::default().marked(text);
+        }
         return;
     }
     let all = bounds.iter().map(|text| text.as_str()).collect::<Vec<_>>().join(" ");
@@ -139,8 +144,11 @@ impl Marker {
 
     fn is_formula(&self, core: &str, next: &str) -> bool {
         let is_name = |word: &str| {
+            let is_last_element = word.split_at_checked(1).is_some_and(|(list, index)| {
+                self.lists.contains(list) && self.compared.contains(index)
+            });
             word.len() == 1
-                || self.compared.contains(word)
+                || (self.compared.contains(word) || is_last_element)
                     && !["in", "is", "an", "as", "at", "if", "or", "of"].contains(&word)
                 || indexed(word).is_some_and(|(name, index)| {
                     name.len() == 1 && index != "i" || self.lists.contains(name)

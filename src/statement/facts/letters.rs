@@ -72,7 +72,8 @@ impl Reader<'_> {
 
     /// A grid is counted whole, unless the sentence speaks of each row.
     pub(super) fn occurs(&mut self, comparison: &str, times: &Token, letter: &Token) -> Option<()> {
-        if comparison == "==" && self.says("consisting consists") || self.says("containing") {
+        if comparison == "==" && self.says("consisting consists") || self.says("containing formed")
+        {
             self.listed(std::slice::from_ref(letter))?;
         }
         let variables = self.variables(|it| it.is_text() || it.depth > 1)?;

@@ -35,6 +35,9 @@ pub(super) enum Meaning {
     Respectively(&'static str),
     /// One that the phrase's own values fill.
     Formula(&'static str),
+    /// Unlike `Each`, these say nothing in a sentence that brings values in: "there are two".
+    Equals,
+    Differs,
     Alike,
     Is(Sort),
     Decimals,

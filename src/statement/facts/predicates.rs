@@ -31,6 +31,8 @@ impl Reader<'_> {
                 self.require(subjects.into_iter().zip(values).map(own).collect::<Option<_>>()?)
             }
             Meaning::Formula(template) => self.require(vec![self.filled(template, values)?]),
+            Meaning::Equals => self.each("{x} == {0}", values),
+            Meaning::Differs => self.each("{x} != {0}", values),
             Meaning::Alike => self.alike(),
             Meaning::Decimals => self.decimals("0..", &values[0]),
             Meaning::ExactDecimals => self.decimals("", &values[0]),

@@ -10,13 +10,13 @@
 //! | `<relation>` | a formula that compares |
 //! | `<range>` | one that says what an index runs over |
 //! | `<math>` | any formula that does not compare |
+//! | `<quoted>` | quoted text |
 //! | `<letter>` | quoted text, or a plain number |
 //! | `<ordinal>` | "first", "second" and so on, as that number |
 //! | `<word>`, `<dots>`, `<any>` | any word; `…`; any token |
 //! | `<name>` | the rule of that name in the grammar |
 //!
-//! The tokens that `<number>`, `<names>`, `<relation>`, `<math>`, `<letter>` and `<ordinal>` match
-//! are handed on, in order.
+//! The formulas, quotations and ordinals that a phrase matches are handed on, in order.
 
 use std::ops::Range;
 
@@ -84,6 +84,7 @@ fn class(name: &str) -> Option<Element> {
                     ),
             )
         },
+        "quoted" => |token| kept(token, matches!(token, Token::Quoted(_))),
         "range" => |token| (*token == Token::Range).then_some(None),
         "dots" => |token| {
             token

@@ -9,8 +9,10 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 use super::Sample;
 use crate::statement::sketch::{Row, Sketch, Sort, Variable, plus};
 
-/// The most layouts that the search looks at, and the most that it gives.
+/// The most layouts that the search looks at, that it keeps waiting, and that it gives. Keeping more
+/// takes half a second on samples that no layout reads.
 const MOST_STEPS: usize = 3000;
+const MOST_OPEN: usize = 3000;
 const MOST_LAYOUTS: usize = 3;
 const MOST_ROWS: usize = 10;
 /// More values than this on a line are a list, and so are more lines than this that are alike.
@@ -258,7 +260,10 @@ pub fn layouts(samples: &[Sample]) -> Vec<Sketch> {
         else {
             continue;
         };
-        for part in next_parts(lines, place).into_iter().filter(|_| parts.len() < MOST_ROWS) {
+        if parts.len() == MOST_ROWS || open.len() > MOST_OPEN {
+            continue;
+        }
+        for part in next_parts(lines, place) {
             let mut places = places.clone();
             if files.iter().zip(&mut places).all(|(lines, place)| part.read(lines, place).is_some())
             {
