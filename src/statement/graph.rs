@@ -16,6 +16,8 @@ pub enum Trait {
 #[derive(Debug, Clone, Default)]
 pub struct Traits {
     pub stated: BTreeSet<Trait>,
+    /// Those that an unread sentence suggests.
+    pub hinted: BTreeSet<Trait>,
     /// The sentences that are unread unless the traits end up in the format.
     pub sources: Vec<String>,
 }

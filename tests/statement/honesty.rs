@@ -49,6 +49,37 @@ fn an_unread_sentence_is_guessed_at_and_stays_unread() {
 }
 
 #[test]
+fn a_letter_is_known_by_the_word_that_explains_it() {
+    let grid = r"The first line contains an integer $n$ ($1 \le n \le 9$). Each of the next $n$ lines contains $n$ characters, `.` or `#`.";
+    let legends = [
+        "A cell is dry if it is `.`, and muddy if it is `#`.",
+        "If it is `.`, the cell is dry; if it is `#`, the cell is muddy.",
+    ];
+    for legend in legends {
+        for (word, valid, invalid) in [("dry", "1/.", "1/#"), ("muddy", "1/#", "1/.")] {
+            let input = format!("{grid} It is guaranteed that at least one cell is {word}.");
+            let reading = with_prose(legend, &input, "", "2/.#/#.");
+            assert!(allows(&reading, valid) && !allows(&reading, invalid), "{reading:?}");
+        }
+    }
+}
+
+#[test]
+fn a_polygon_and_a_connected_graph_are_guessed() {
+    let rows = r"$N$ $M$/$X_1$ $Y_1$/$\vdots$/$X_M$ $Y_M$";
+    let table = [
+        ("The pond is convex.", "4 3/1 1/3 1/1 3", "4 3/1 1/2 2/3 3"),
+        ("The frog can reach every stone.", "3 3/1 2/2 3/1 3", "4 3/1 2/2 3/1 3"),
+    ];
+    for (said, valid, invalid) in table {
+        let said = format!(r"$3 \le N, M \le 9$;$1 \le X_i, Y_i \le N$;{said}");
+        let reading = with_block(rows, &said, valid);
+        assert!(reading.unread.len() == 1 && reading.assumed.len() == 1, "{reading:?}");
+        assert!(allows(&reading, valid) && !allows(&reading, invalid), "{reading:?}");
+    }
+}
+
+#[test]
 fn a_sum_down_a_column_is_not_taken_for_another() {
     let layout = r"$N$/$A_{1,1}$ $\ldots$ $A_{1,N}$/$\vdots$/$A_{N,1}$ $\ldots$ $A_{N,N}$";
     let said = r"$1 \le N \le 3$;$0 \le A_{i,j} \le 9$;$\sum_{i=1}^N A_{i,j} \geq 3$";

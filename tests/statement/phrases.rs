@@ -55,6 +55,7 @@ fn lists() {
         ("$A$ is a permutation of ($1$, $2$, $...$, $N$).", "3/2 3 1", "3/2 3 4|3/1 1 2"),
         ("$A$ is sorted in non-decreasing order.", "3/1 2 2", "3/2 1 2"),
         (r"$A$ is a permutation of $(1, 2, \ldots, N)$.", "3/2 3 1", "3/2 3 4|3/1 1 2|3/0 1 2"),
+        (r"$A_i$ is $1$, $2$, $\ldots$, or $N$.", "3/1 3 3", "3/1 4 1|3/0 1 1"),
         (r"$A_i \le i$", "3/1 2 3", "3/2 1 1"),
         ("$A_1 = 0$", "2/0 4", "2/4 0"),
         ("The sum of $A_i$ is at most $20$.", "2/10 10", "2/10 11"),
@@ -92,6 +93,7 @@ fn strings() {
         ("$S$ consists of digits.;The first and last characters of $S$ are <code>1</code> and <code>2</code>, respectively.", "152", "251|11"),
         ("$S$ is a permutation of <code>level</code>.", "vllee|level", "levvl|leve"),
         (r"$S$ consists of digits.;$N = |S|$;$2 \le N \le 3$", "12|123", "1|1234"),
+        ("$S$ consists of digits.;The number of <code>0</code>s in $S$ is at most $1$.", "10", "100"),
         ("$S$ is a palindrome of lowercase letters.", "aba", "abb"),
         ("$S$ consists of <code>.</code> and <code>#</code>.;$S$ contains at least one <code>#</code>.", ".#", ".."),
     ]);

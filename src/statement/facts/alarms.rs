@@ -16,6 +16,7 @@ const TABLE: &[(&str, bool)] = &[
     ("{sorted|increasing|decreasing|non-decreasing|non-increasing|ascending|descending}", true),
     ("{prime|coprime|even|odd|divisible|multiple|{power|powers} of <number>|exactly|least|most|exceed|exceeds|once|twice}", true),
     ("{convex|clockwise|counterclockwise|counter-clockwise|intersect|overlap|collinear}", true),
+    ("first <names> {lowercase|uppercase|latin|english|letters}", true),
     ("{multiple|several|exactly|same} [<any>] {test|tests|testcases|test-cases|sets|lines|line|format|independent}", false),
     ("number of {distinct|different|unique|prime|connected}", false),
     ("{length|size} of [the|a|each] [<word>] permutation", false),

@@ -15,6 +15,8 @@ pub(super) enum Meaning {
     Rows,
     /// Letters of a string, by their places.
     Places,
+    /// How often a string has a letter.
+    Occurrences,
     /// The sums of this sentence go over the whole file.
     OverTests,
     /// The sentence is about one kind of row.

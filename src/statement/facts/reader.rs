@@ -32,7 +32,9 @@ pub(super) fn phrases(tokens: &[Token]) -> Vec<Found<Meaning>> {
         let next = found.get(at + 1).and_then(|it| it.meaning);
         let has_letters = matches!(next, Some(Meaning::Letters(_) | Meaning::LetterRange));
         if found[at].meaning == Some(Meaning::Amount) && !has_letters {
-            found[at].meaning = Some(Meaning::Subject);
+            // "Of two kinds" names no value.
+            let is_word = matches!(tokens[found[at].tokens.end - 1], Token::Word(_));
+            found[at].meaning = (!is_word).then_some(Meaning::Subject);
         }
     }
     found
@@ -124,6 +126,10 @@ impl<'a> Reader<'a> {
                 self.set_subjects(vec![Subject::Tuple(self.last_row()?)])
             }
             Meaning::Places => self.set_places(values),
+            Meaning::Occurrences => {
+                let (letter, string) = (self.number(&values[0])?, self.number(&values[1])?);
+                self.set_subjects(vec![Subject::Letter(format!("count({string}, {letter})"))])
+            }
             Meaning::OfKind => {
                 self.labels = values.iter().map(|value| self.kind(value)).collect::<Option<_>>()?;
                 Some(())

@@ -13,7 +13,7 @@ pub(super) enum Subject {
     Tuple(Vec<usize>),
     Expression(Vec<Atom>),
     Sum(Box<Subject>),
-    /// One letter of a string, as the input language writes it.
+    /// One letter of a string, or a count of letters, as the input language writes it.
     Letter(String),
 }
 

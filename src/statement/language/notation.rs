@@ -7,9 +7,18 @@ const BAR: Atom = Atom::Sign("|");
 const PLUS: Atom = Atom::Sign("+");
 
 pub(super) fn normalised(mut atoms: Vec<Atom>) -> Vec<Atom> {
+    drop_stray_comma(&mut atoms);
     complete_chain(&mut atoms);
     fold_lengths(&mut atoms);
     with_runs(with_remainder(atoms))
+}
+
+/// That of `0 ≤ a, b, ≤ 9`.
+fn drop_stray_comma(atoms: &mut Vec<Atom>) {
+    let is_stray = |two: &[Atom]| two[0] == Atom::Sign(",") && is_relation(&two[1]);
+    if let Some(at) = atoms.windows(2).position(is_stray) {
+        atoms.remove(at);
+    }
 }
 
 /// `a_1 < a_2 … < a_n` leaves a sign out.

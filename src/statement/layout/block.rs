@@ -42,7 +42,8 @@ pub(super) fn sketches(
         let is_numbered = name.indices.iter().all(|index| matches!(index[..], [Atom::Number(_)]));
         is_numbered
             && named.iter().any(|(symbol, subscript)| {
-                *symbol == name.symbol && plain(subscript).starts_with('i')
+                *symbol == name.symbol
+                    && (subscript.is_empty() || plain(subscript).starts_with('i'))
             })
     };
     let are_tests =

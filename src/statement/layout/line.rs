@@ -50,7 +50,9 @@ impl Group {
         let are_numbered =
             all.iter().all(|(own, index)| *own == name && matches!(index, [Atom::Number(_)]));
         let mut named = sentence.tokens.iter().flat_map(|token| symbols(token.atoms()));
-        if are_numbered && named.any(|(own, index)| own == name && plain(index) == "i") {
+        if are_numbered
+            && named.any(|(own, index)| own == name && ["i", "j"].contains(&&*plain(index)))
+        {
             self.names = vec![Atom::Run(name.to_owned(), [first.to_vec(), last.to_vec()])];
         }
     }

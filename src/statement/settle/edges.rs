@@ -51,7 +51,8 @@ impl Settling<'_> {
     }
 
     pub(super) fn find_edges(&mut self, story: &[Sentence]) {
-        let (stated, in_story) = (self.graph.stated.clone(), traits_in(story));
+        let (stated, mut in_story) = (self.graph.stated.clone(), traits_in(story));
+        in_story.extend(&self.graph.hinted);
         let mut is_placed = false;
         for edges in
             (0..self.sketch.rows.len()).filter_map(|row| self.edges_in(row)).collect::<Vec<_>>()
@@ -65,7 +66,8 @@ impl Settling<'_> {
                 if (is_said || !self.samples.is_empty())
                     && self.place(&edges, &BTreeSet::from([Trait::Tree]))
                 {
-                    let why = if is_said { "as the story says" } else { "as in the samples" };
+                    let why =
+                        if is_said { "as the statement suggests" } else { "as in the samples" };
                     self.assumed.extend((!is_tree(&stated)).then(|| {
                         format!(
                             "the rows of {} and {} are a tree, {why}",
@@ -97,7 +99,8 @@ impl Settling<'_> {
                         && !(is_simple && matches!(it, Trait::NoLoops | Trait::NoDoubles))
                 });
                 self.assumed.extend(
-                    is_guessed.then(|| "the graph is as the story describes it".to_owned()),
+                    is_guessed
+                        .then(|| "the graph is as the statement seems to describe it".to_owned()),
                 );
                 is_placed = true;
             } else if stated.iter().any(|it| restricts(&it)) {

@@ -4,11 +4,15 @@
 use std::sync::LazyLock;
 
 use super::Settling;
+use super::legend::letter_meant;
 use super::links::is_constant;
-use crate::statement::language::{Atom, Phrases, Token, is_relation};
+use crate::statement::graph::Trait;
+use crate::statement::language::{Atom, Phrases, Sentence, Token, is_relation};
 use crate::statement::layout::Told;
 use crate::statement::sketch::{Row, Variable, quoted};
 use crate::statement::translate::Scope;
+
+const LENGTHS: &str = "length lengths size sizes";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Hint {
@@ -19,11 +23,13 @@ enum Hint {
     Times(&'static str),
     /// Each value in a list's range occurs.
     Covers,
-    /// A letter occurs.
-    Some,
+    /// How often some letters occur.
+    Occurs(&'static str),
     /// A sum is at most the number.
     Total,
     Degree,
+    Connected,
+    Convex,
     /// With these words, no hint is safe.
     Doubtful,
 }
@@ -43,9 +49,13 @@ const TABLE: &[(&str, Hint)] = &[
     ("exactly {twice|<number> <times>}", Hint::Times("==")),
     ("{<at-most>|more than} {twice|<number> <times>}", Hint::Times("<=")),
     ("{at least once|at least one occurrence}", Hint::Covers),
-    ("{at least one|not all}", Hint::Some),
+    ("at least one", Hint::Occurs(">= 1")),
+    ("exactly one", Hint::Occurs("== 1")),
     ("{sum|total}", Hint::Total),
     ("degree of {each|every|any} vertex", Hint::Degree),
+    ("{[it is] possible to|can} {get|go|move|travel|reach|be reached}", Hint::Connected),
+    ("{reachable|{path|route} between}", Hint::Connected),
+    ("convex", Hint::Convex),
     ("{if|unless|except|when|after|before|answer|answers|may|can|might|could|possible|acceptable|necessarily}", Hint::Doubtful),
     ("{number of|<at-most> <number>} {distinct|different|unique}", Hint::Doubtful),
     ("{not sorted|{all|the} [the] {tests|test cases} [in one test] are|unordered}", Hint::Doubtful),
@@ -61,10 +71,13 @@ struct Topic<'a> {
     are_named: bool,
     /// The last of its formulas that is a constant.
     bound: Option<String>,
+    /// Those that it quotes, or else the one that its words stand for.
+    letters: Vec<String>,
 }
 
 impl Settling<'_> {
-    pub(super) fn follow_hints(&mut self) {
+    /// `others` are the sentences that may say what a letter stands for.
+    pub(super) fn follow_hints(&mut self, others: &[&Sentence]) {
         for told in std::mem::take(&mut self.missed) {
             let found = HINTS.find(&told.sentence.tokens);
             // A sentence that brings values in says what they mean, in any words.
@@ -73,8 +86,13 @@ impl Settling<'_> {
             {
                 continue;
             }
-            let topic = self.topic(&told);
+            let topic = self.topic(&told, others);
             for (hint, values) in found.iter().filter_map(|it| Some((it.meaning?, &it.values))) {
+                if hint == Hint::Convex {
+                    self.guess_polygon();
+                } else if hint == Hint::Connected && told.sentence.has("any every each all") {
+                    self.graph.hinted.insert(Trait::Connected);
+                }
                 for choices in self.candidates(hint, values, &topic) {
                     choices
                         .into_iter()
@@ -84,14 +102,14 @@ impl Settling<'_> {
         }
     }
 
-    fn topic<'a>(&self, told: &'a Told) -> Topic<'a> {
+    fn topic<'a>(&self, told: &'a Told, others: &[&Sentence]) -> Topic<'a> {
         let scope = Scope { known: told.known, ..Scope::latest(&self.sketch) };
         let formulas = || told.sentence.tokens.iter().map(Token::atoms);
         let named: Vec<usize> = formulas().flat_map(|atoms| scope.variables(atoms)).collect();
         let is_many = |it: &usize| {
             self.sketch.variables[*it].depth > 0 || self.sketch.variables[*it].is_text()
         };
-        let is_sum = told.sentence.has("sum total") && !told.sentence.has("length lengths");
+        let is_sum = told.sentence.has("sum total") && !told.sentence.has(LENGTHS);
         let mut own = self.sketch.in_order();
         own.retain(|it| named.contains(it) && (is_sum || is_many(it)));
         let are_named = !own.is_empty();
@@ -101,8 +119,14 @@ impl Settling<'_> {
             own = rows.rfind(|row| !row.is_empty()).unwrap_or_default();
         }
         let last_sides = formulas().filter_map(|atoms| atoms.rsplit(is_relation).next());
+        let quotations = told.sentence.tokens.iter().filter(|it| matches!(it, Token::Quoted(_)));
+        let mut letters: Vec<String> = quotations.map(Token::literal).collect();
+        if letters.is_empty() {
+            letters.extend(letter_meant(&told.sentence, others).map(str::to_owned));
+        }
         Topic {
             told,
+            letters,
             variables: own.into_iter().map(|it| self.sketch.variables[it].clone()).collect(),
             are_named,
             bound: last_sides.filter_map(|it| scope.translate(it)).rfind(|it| is_constant(it)),
@@ -140,12 +164,12 @@ impl Settling<'_> {
                 let most = self.sketch.upper_bound(&of.name, |_| true);
                 most.iter().map(|most| format!("different({}) == {most}", of.name)).collect()
             }),
-            Hint::Some if !says("each every") || says("test") => {
-                each(&|of| topic.some_letter(of).into_iter().collect())
+            Hint::Occurs(bound) if !says("each every or") || says("test") => topic.counts(bound),
+            Hint::Total if says("exceed exceeds most greater") || topic.has_upper_bound() => {
+                topic.totals()
             }
-            Hint::Total if says("exceed exceeds most") || topic.has_upper_bound() => topic.totals(),
             Hint::Degree => topic.degrees(),
-            Hint::Times(_) | Hint::Covers | Hint::Some | Hint::Total | Hint::Doubtful => Vec::new(),
+            _ => Vec::new(),
         }
     }
 }
@@ -155,24 +179,19 @@ impl Topic<'_> {
         self.told.sentence.tokens.iter().any(|it| it.atoms().contains(&Atom::Sign("<=")))
     }
 
-    /// The one that is quoted, or of two letters the one that is no empty cell.
-    fn some_letter(&self, of: &Variable) -> Option<String> {
-        let quotations =
-            self.told.sentence.tokens.iter().filter(|it| matches!(it, Token::Quoted(_)));
-        let letters: Vec<String> = quotations.map(Token::literal).collect();
-        let letter = match (&letters[..], &of.values[..]) {
-            ([only], _) => only,
-            ([], [empty, other] | [other, empty]) if empty == "." => other,
-            _ => return None,
-        };
+    fn counts(&self, bound: &str) -> Vec<Vec<String>> {
+        let [of] = &self.variables[..] else { return Vec::new() };
         let is_grid = of.depth > usize::from(of.count.is_some());
         let cells = if is_grid { "[i][j]" } else { "" };
-        of.is_text().then(|| format!("count({}{cells}, {}) >= 1", of.name, quoted(letter)))
+        let own =
+            |letter: &String| format!("count({}{cells}, {}) {bound}", of.name, quoted(letter));
+        self.letters.iter().map(|letter| vec![own(letter)]).collect()
     }
 
     /// Of the values that are named, or of the lengths of those at hand.
     fn totals(&self) -> Vec<Vec<String>> {
-        let is_of_lengths = self.told.sentence.has("length lengths");
+        let is_of_lengths = self.told.sentence.has(LENGTHS)
+            || !self.are_named && self.told.sentence.has("elements");
         let total = |of: &Variable| {
             let term = match &of.count {
                 _ if of.is_text() && is_of_lengths => format!("|{}|", of.name),

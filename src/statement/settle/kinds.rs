@@ -10,6 +10,7 @@ use crate::statement::sketch::{Sort, names_in, plus, quoted};
 const MOST_DIGITS: usize = 18;
 /// With this many different letters of one class in the samples, all of the class are allowed.
 const LETTERS_FOR_A_CLASS: usize = 6;
+const DIGITS_FOR_ALL: usize = 4;
 /// With no more different tokens than this, each of which recurs, they are a list of words.
 const MOST_GUESSED_WORDS: usize = 4;
 
@@ -202,8 +203,11 @@ impl Settling<'_> {
         }
         if letters.is_empty() || !seen.is_subset(&letters) {
             for class in ["a-z", "A-Z", "1-9"] {
-                let enough =
-                    if self.story_letters.contains(&class) { 1 } else { LETTERS_FOR_A_CLASS };
+                let enough = match class {
+                    _ if self.story_letters.contains(&class) => 1,
+                    "1-9" => DIGITS_FOR_ALL,
+                    _ => LETTERS_FOR_A_CLASS,
+                };
                 if seen.is_empty() && letters.is_empty()
                     || expanded(class).iter().filter(|it| seen.contains(it)).count() >= enough
                 {

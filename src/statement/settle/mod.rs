@@ -5,8 +5,10 @@ mod edges;
 mod guesses;
 mod hints;
 mod kinds;
+mod legend;
 mod lines;
 mod links;
+mod polygon;
 mod tidy;
 
 use super::facts::{Facts, gather};
@@ -53,6 +55,7 @@ pub fn best(
     let mut fitted: Vec<_> = fitted.collect();
     fitted.sort_by_key(|(_, fit)| *fit);
     fitted.into_iter().find_map(|(candidate, fit)| {
+        let prose: Vec<Sentence> = candidate.told.iter().map(|it| it.sentence.clone()).collect();
         let mut settling = Settling::new(gather(candidate, constraints, story), samples)?;
         settling.assumed.extend(fit.doubt().map(str::to_owned));
         settling.choose_kinds()?;
@@ -61,7 +64,7 @@ pub fn best(
         if constraints.is_empty() {
             settling.guess_from_story(story);
         }
-        settling.follow_hints();
+        settling.follow_hints(&story.iter().chain(&prose).collect::<Vec<_>>());
         settling.find_edges(story);
         settling.finish()
     })
