@@ -120,7 +120,8 @@ def show_exactness(readings: list[Reading], validators: Path, seed: int) -> None
     for site, own in by_site(readings).items():
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             judged = list(pool.map(judge, own))
-        misses = [f"{it.statement.name} ({why})" for it, why in zip(own, judged) if why != "Exact"]
+        pairs = zip(own, judged, strict=True)
+        misses = [f"{it.statement.name} ({why})" for it, why in pairs if why != "Exact"]
         row(site, len(own), *map(judged.count, verdicts), ", ".join(misses))
 
 

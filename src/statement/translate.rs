@@ -159,7 +159,8 @@ impl Writer<'_> {
         let sides: Vec<&[Atom]> = atoms.split(is_relation).collect();
         let relations: Vec<&Atom> = atoms.iter().filter(|atom| is_relation(atom)).collect();
         for (at, side) in sides.iter().enumerate() {
-            // Division here rounds down, which changes nothing only in an upper bound that may be met.
+            // Division here rounds down, which changes nothing only in an upper bound that may be
+            // met.
             let is_upper =
                 at + 1 == sides.len() && relations.last().is_none_or(|it| **it == Atom::Sign("<="));
             if !is_upper

@@ -82,3 +82,11 @@ fn a_copy_with_no_formulas_is_not_taken_for_exact() {
     let reading = read_statement(include_str!("browser/mathjax3.txt"), Markup::Plain).unwrap();
     assert!(reading.is_from_samples && !reading.assumed.is_empty(), "{reading:?}");
 }
+
+#[test]
+fn an_answer_keeps_its_lines_when_they_end_in_spaces() {
+    let text =
+        TYPED.replace("Output:\n9\n", "Output:\nYes\nNo\nThe frog is late.").replace('\n', " \n");
+    let answer = read_statement(&text, Markup::Plain).unwrap().samples.remove(0).answer;
+    assert_eq!(answer.unwrap().split_whitespace().collect::<Vec<_>>(), ["Yes", "No"]);
+}

@@ -8,7 +8,8 @@ const COMPARISONS: &str = "≤≥≦≧<>=≠∈";
 const OPERATORS: &str = "≤≥≦≧<>=≠∈⋅×·*+−/^";
 const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻";
 const LOWERED: &str = "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙₘ₊₋";
-/// The powers of two that bounds are made of. Other numbers from 210 to 263 are likelier themselves.
+/// The powers of two that bounds are made of. Other numbers from 210 to 263 are likelier
+/// themselves.
 const POWERS_OF_TWO: [&str; 8] = ["217", "218", "220", "230", "231", "232", "260", "263"];
 /// After "a" these show that it is a name, and no article.
 const AFTER_A_NAME: &str =

@@ -32,16 +32,18 @@ fn body(section: Section, lines: &[&str]) -> Vec<Block> {
 
 /// The explanation of a sample may follow it with nothing between them.
 fn sample(lines: &[&str], section: Section) -> String {
+    let own = lines.iter().skip_while(|line| ["", "Copy", "```"].contains(&line.trim()));
+    let mut own: Vec<&str> = own.copied().take_while(|line| line.trim() != "```").collect();
+    let is_padded = own.first().is_some_and(|line| line.ends_with(' '));
     let is_prose = |line: &str| {
+        // A copied sentence breaks its line before a formula.
+        let breaks_off = !is_padded && line.ends_with(' ') && line.contains(char::is_lowercase);
         let words = line
             .split(' ')
             .filter(|word| word.len() > 1 && word.bytes().all(|it| it.is_ascii_lowercase()));
-        let is_sentence = line.starts_with(char::is_uppercase)
-            && (words.count() > 1 || line.ends_with(' ') && line.contains(char::is_lowercase));
+        let is_sentence = line.starts_with(char::is_uppercase) && (words.count() > 1 || breaks_off);
         is_sentence || !line.is_ascii()
     };
-    let own = lines.iter().skip_while(|line| ["", "Copy", "```"].contains(&line.trim()));
-    let mut own: Vec<&str> = own.copied().take_while(|line| line.trim() != "```").collect();
     if section == Section::SampleOutput {
         let end = (1..own.len()).find(|at| own[*at].trim().is_empty() || is_prose(own[*at]));
         own.truncate(end.unwrap_or(own.len()));

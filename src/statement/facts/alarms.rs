@@ -42,7 +42,8 @@ pub(super) fn is_guarantee(sentence: &Sentence) -> bool {
     sentence.has("guaranteed") && !sentence.has(PROOFS)
 }
 
-/// Whether there is an alarm other than what is said of a graph, which is taken in from any sentence.
+/// Whether there is an alarm other than what is said of a graph, which is taken in from any
+/// sentence.
 pub(super) fn has_open_alarm(tokens: &[Token]) -> bool {
     let mut alarms = alarms(tokens);
     for found in MEANINGS.find(tokens) {

@@ -109,7 +109,8 @@ impl Reader<'_> {
         Some(())
     }
 
-    /// With none named, those of the values brought in last that fit, or else the only one that does.
+    /// With none named, those of the values brought in last that fit, or else the only one that
+    /// does.
     pub(super) fn variables(&self, fits: impl Fn(&Variable) -> bool) -> Option<Vec<usize>> {
         let mut named = Vec::new();
         for subject in &self.subjects {

@@ -20,8 +20,9 @@ const SIGNS: &[(&str, &str)] = &[
 ];
 const SUMS: [&str; 4] = ["sum", "Sigma", "∑", "Σ"];
 /// Commands that change only how a formula looks.
-const LOOKS: &str = "left right big Big bigl bigr displaystyle textstyle limits quad qquad enspace \
-                     rm it bf text textrm mathrm mathit mathbf textit textbf operatorname mathsf mathcal boldsymbol hat";
+const LOOKS: &str = "left right big Big bigl bigr displaystyle textstyle limits quad qquad \
+                     enspace rm it bf text textrm mathrm mathit mathbf textit textbf operatorname \
+                     mathsf mathcal boldsymbol hat";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Atom {

@@ -100,7 +100,8 @@ fn class(name: &str) -> Option<Element> {
     }))
 }
 
-/// The alternatives up to a closing bracket, which is taken. Patterns are ours, so a mistake panics.
+/// The alternatives up to a closing bracket, which is taken. Patterns are ours, so a mistake
+/// panics.
 fn parse(rest: &mut &'static str, grammar: &[(&str, &'static str)]) -> Vec<Vec<Element>> {
     let mut alternatives = vec![Vec::new()];
     loop {

@@ -1,4 +1,5 @@
-//! The layout from AtCoder's blocks: the whole input, and then what `case_i` or `query_i` stands for.
+//! The layout from AtCoder's blocks: the whole input, and then what `case_i` or `query_i` stands
+//! for.
 
 use super::forms::row_forms;
 use super::shown::{Entry, Name, entries, with_lists, with_repeats};

@@ -167,7 +167,8 @@ impl Prose {
         }
     }
 
-    /// For "n integers follow. The j-th of them is a_j". False unless the names fit those that lack one.
+    /// For "n integers follow. The j-th of them is a_j". False unless the names fit those that lack
+    /// one.
     fn name_nameless(&mut self, names: &[Atom]) -> bool {
         let mut nameless = self.sketch.rows.last().map(Row::variables).unwrap_or_default();
         nameless.retain(|it| self.sketch.variables[*it].is_nameless);

@@ -80,7 +80,8 @@ pub fn samples_in(folder: &Path) -> Result<Vec<Sample>, String> {
     Ok(Vec::new())
 }
 
-/// Those for a program, and where they are: by its name first, since a folder may hold a whole contest.
+/// Those for a program, and where they are: by its name first, since a folder may hold a whole
+/// contest.
 pub fn samples_beside(program: &Path) -> Result<Option<(Vec<Sample>, PathBuf)>, String> {
     let folder = program.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
     let text =

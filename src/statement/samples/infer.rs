@@ -1,7 +1,8 @@
 //! The layouts that read all samples, the simplest first.
 //!
 //! A search adds one row at a time, as the first test of each sample allows. A layout costs more
-//! for each value that it leaves unexplained, so a list with its length beats as many single values.
+//! for each value that it leaves unexplained, so a list with its length beats as many single
+//! values.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
@@ -9,8 +10,8 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 use super::Sample;
 use crate::statement::sketch::{Row, Sketch, Sort, Variable, plus};
 
-/// The most layouts that the search looks at, that it keeps waiting, and that it gives. Keeping more
-/// takes half a second on samples that no layout reads.
+/// The most layouts that the search looks at, that it keeps waiting, and that it gives. Keeping
+/// more takes half a second on samples that no layout reads.
 const MOST_STEPS: usize = 3000;
 const MOST_OPEN: usize = 3000;
 const MOST_LAYOUTS: usize = 3;
@@ -229,7 +230,8 @@ pub fn layouts(samples: &[Sample]) -> Vec<Sketch> {
         .all(|lines| lines[0].len() == 1 && lines[0][0].parse::<u32>().is_ok_and(|it| it > 0))
         && files.iter().any(|lines| lines[0][0] != "1");
     let start = |has_tests: bool| {
-        // Lines that stand for themselves are likelier a list than tests, if there are several samples.
+        // Lines that stand for themselves are likelier a list than tests, if there are several
+        // samples.
         let cost =
             if has_tests { SINGLE + if files.len() > 1 { SINGLE / 2 } else { 0 } } else { 0 };
         Reverse((

@@ -1,4 +1,5 @@
-//! Letting the samples decide what a statement leaves open: line breaks, and spaces between letters.
+//! Letting the samples decide what a statement leaves open: line breaks, and spaces between
+//! letters.
 
 use crate::format::Outline;
 use crate::statement::samples::Sample;
@@ -51,7 +52,8 @@ fn shape(text: &str) -> impl Iterator<Item = usize> {
     text.lines().map(|line| line.split_whitespace().count()).filter(|tokens| *tokens > 0)
 }
 
-/// How many samples it reads, how many of those have its line breaks, and how many lines it gets through.
+/// How many samples it reads, how many of those have its line breaks, and how many lines it gets
+/// through.
 fn score(sketch: &Sketch, samples: &[Sample]) -> [usize; 3] {
     let Ok(outline) = Outline::new(&loose(sketch).layout(), &[]) else { return [0; 3] };
     let one = |sample: &Sample| match outline.read(&sample.input) {
