@@ -266,9 +266,11 @@ pub fn layouts(samples: &[Sample]) -> Vec<Sketch> {
             continue;
         }
         for part in next_parts(lines, place) {
-            let mut places = places.clone();
-            if files.iter().zip(&mut places).all(|(lines, place)| part.read(lines, place).is_some())
-            {
+            let moved = |(lines, place): (&Vec<_>, _)| {
+                let mut place = Place::clone(place);
+                part.read(lines, &mut place).map(|()| place)
+            };
+            if let Some(places) = files.iter().zip(&places).map(moved).collect() {
                 open.push(Reverse((
                     cost + part.cost(),
                     has_tests,
