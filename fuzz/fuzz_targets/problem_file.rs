@@ -3,9 +3,16 @@
 
 #![no_main]
 
+use std::time::{Duration, Instant};
+
 use arbitrary::Unstructured;
-use counterplay::internal::format::{Aim, Format, Reply, Scale, Syntax, shrink};
+use counterplay::internal::format::{
+    Aim, Case, Format, Reply, Scale, Syntax, shrink, with_deadline,
+};
 use counterplay::internal::problem::format_of;
+
+/// As in a run: with several figures, the search for a smaller case takes long to give up.
+const SHRINK_TIME: Duration = Duration::from_millis(500);
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let _ = format_of(text);
@@ -31,11 +38,13 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         };
         assert_eq!(format.read(format.render(&cases).as_bytes()).as_ref(), Ok(&cases));
         let mut steps = 0;
-        shrink(&format, cases, 4, &mut |smaller| {
+        let mut judge = |smaller: &[Case]| {
             assert!(format.allows(smaller));
             steps += 1;
             [Reply::Passes, Reply::Fails, Reply::Stop]
                 [if steps < 40 { usize::from(steps % 5 == 0) } else { 2 }]
-        });
+        };
+        let deadline = Some(Instant::now() + SHRINK_TIME);
+        with_deadline(deadline, || false, || shrink(&format, cases, 4, &mut judge));
     }
 });
