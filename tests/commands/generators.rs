@@ -93,7 +93,7 @@ fn a_stored_case_beyond_the_brute_force_is_judged_by_its_stored_answer() {
 }
 
 #[test]
-fn a_program_by_itself_needs_both_helpers() {
-    contest().refuses(2, "stress A.py --gen gen.py", &["both --gen and --ref"]);
-    contest().refuses(2, "stress A.py", &["both --gen and --ref"]);
+fn a_program_by_itself_needs_a_reference() {
+    contest().refuses(2, "stress A.py --gen gen.py", &["needs --ref", "--gen"]);
+    contest().refuses(2, "stress A.py", &["needs --ref", "--gen"]);
 }
