@@ -80,8 +80,8 @@ pub fn read_statement(text: &str, markup: Markup) -> Result<Reading, Unreadable>
     if samples.is_empty() && candidates.is_empty() {
         return Err(Unreadable::Nothing);
     }
-    let mut settled =
-        settle::best(candidates, &constraints, &story, samples).unwrap_or_else(|| {
+    let mut settled = settle::best(candidates, &prose, &constraints, &story, samples)
+        .unwrap_or_else(|| {
             let unread = prose.iter().chain(&constraints).map(Sentence::shown).collect();
             Settled { unread, ..guess(samples) }
         });

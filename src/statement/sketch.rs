@@ -98,6 +98,11 @@ impl Variable {
         Variable { symbol: symbol.to_owned(), first: 1, ..Variable::default() }
     }
 
+    /// Whether it stands in the rows of a repeat, as the lines of a grid do.
+    pub fn is_in_rows(&self) -> bool {
+        self.depth > usize::from(self.count.is_some())
+    }
+
     pub fn is_text(&self) -> bool {
         matches!(self.sort, Sort::Text | Sort::Letter)
     }

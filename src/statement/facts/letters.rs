@@ -77,8 +77,7 @@ impl Reader<'_> {
             self.listed(std::slice::from_ref(letter))?;
         }
         let variables = self.variables(|it| it.is_text() || it.depth > 1)?;
-        let is_grid = |it: &Variable| it.depth > usize::from(it.count.is_some());
-        let cells = match variables.iter().all(|it| is_grid(self.variable(*it))) {
+        let cells = match variables.iter().all(|it| self.variable(*it).is_in_rows()) {
             false => "",
             true if self.says("every each") && !self.says("once") => "[i]",
             true => "[i][j]",

@@ -30,10 +30,9 @@ use super::translate::Scope;
 pub struct Facts {
     pub sketch: Sketch,
     pub graph: Traits,
-    pub unread: Vec<String>,
-    pub assumed: Vec<String>,
-    /// The sentences of `unread`, for the hints in them.
+    /// The sentences that were not understood.
     pub missed: Vec<Told>,
+    pub assumed: Vec<String>,
     /// The classes of letters that the story speaks of.
     pub story_letters: Vec<&'static str>,
 }
@@ -71,10 +70,8 @@ pub fn gather(candidate: Candidate, constraints: &[Sentence], story: &[Sentence]
         // Of two wordings of one thing, one is enough.
         let is_restated = told.sentence.restates && was_read;
         if is_read && told.sentence.restates && !was_read {
-            facts.unread.pop();
             facts.missed.pop();
-        } else if !is_read && !is_restated && !facts.unread.contains(&told.sentence.shown()) {
-            facts.unread.push(told.sentence.shown());
+        } else if !is_read && !is_restated && !facts.has_missed(&told.sentence) {
             facts.missed.push(told);
         }
         was_read = is_read || is_restated;
@@ -83,6 +80,11 @@ pub fn gather(candidate: Candidate, constraints: &[Sentence], story: &[Sentence]
 }
 
 impl Facts {
+    fn has_missed(&self, sentence: &Sentence) -> bool {
+        let shown = sentence.shown();
+        self.missed.iter().any(|told| told.sentence.shown() == shown)
+    }
+
     /// Whether it was understood, or needs no understanding.
     fn read(&mut self, told: &Told, care: Care, recent: &[usize]) -> bool {
         let indices = told.sentence.index_letters();

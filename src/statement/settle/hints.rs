@@ -181,8 +181,7 @@ impl Topic<'_> {
 
     fn counts(&self, bound: &str) -> Vec<Vec<String>> {
         let [of] = &self.variables[..] else { return Vec::new() };
-        let is_grid = of.depth > usize::from(of.count.is_some());
-        let cells = if is_grid { "[i][j]" } else { "" };
+        let cells = if of.is_in_rows() { "[i][j]" } else { "" };
         let own =
             |letter: &String| format!("count({}{cells}, {}) {bound}", of.name, quoted(letter));
         self.letters.iter().map(|letter| vec![own(letter)]).collect()

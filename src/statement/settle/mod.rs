@@ -44,6 +44,7 @@ struct Settling<'a> {
 /// Of the candidates that read every sample, the first that has their line breaks too.
 pub fn best(
     candidates: Vec<Candidate>,
+    prose: &[Sentence],
     constraints: &[Sentence],
     story: &[Sentence],
     samples: &[Sample],
@@ -54,8 +55,8 @@ pub fn best(
     });
     let mut fitted: Vec<_> = fitted.collect();
     fitted.sort_by_key(|(_, fit)| *fit);
+    let legends: Vec<&Sentence> = story.iter().chain(prose).collect();
     fitted.into_iter().find_map(|(candidate, fit)| {
-        let prose: Vec<Sentence> = candidate.told.iter().map(|it| it.sentence.clone()).collect();
         let mut settling = Settling::new(gather(candidate, constraints, story), samples)?;
         settling.assumed.extend(fit.doubt().map(str::to_owned));
         settling.choose_kinds()?;
@@ -64,7 +65,7 @@ pub fn best(
         if constraints.is_empty() {
             settling.guess_from_story(story);
         }
-        settling.follow_hints(&story.iter().chain(&prose).collect::<Vec<_>>());
+        settling.follow_hints(&legends);
         settling.find_edges(story);
         settling.finish()
     })
@@ -95,7 +96,7 @@ fn tests(
 
 impl<'a> Settling<'a> {
     fn new(
-        Facts { sketch, graph, unread, assumed, missed, story_letters }: Facts,
+        Facts { sketch, graph, missed, assumed, story_letters }: Facts,
         samples: &'a [Sample],
     ) -> Option<Self> {
         let (outline, cases) = tests(&lines::loose(&sketch), &[], samples)?;
@@ -109,6 +110,7 @@ impl<'a> Settling<'a> {
                 .map(str::to_owned)
                 .collect();
         }
+        let unread = missed.iter().map(|told| told.sentence.shown()).collect();
         Some(Settling { sketch, samples, tokens, graph, story_letters, unread, assumed, missed })
     }
 
