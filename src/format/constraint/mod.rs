@@ -3,6 +3,7 @@
 
 mod chain;
 mod compare;
+mod compatible;
 mod number;
 mod pair;
 mod property;
