@@ -6,6 +6,7 @@
 //! on it with `default-features = false`.
 
 mod cli;
+mod draws;
 mod finding;
 mod format;
 #[warn(missing_docs)]

@@ -3,10 +3,10 @@
 use clap::Args;
 
 use super::Exit;
-use super::flags::{JobsFlag, JudgingFlags, JunitFlag};
+use super::flags::{GuidanceFlag, JobsFlag, JudgingFlags, JunitFlag};
 use super::invocation::Invocation;
 use super::target::Target;
-use crate::judge::{Error, Setup};
+use crate::judge::{Error, Options, Setup};
 use crate::program::interrupt;
 use crate::report::progress::Spinner;
 use crate::report::{self, json, out};
@@ -23,6 +23,8 @@ pub struct Bench {
     /// Fix the random parts of the shapes
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    #[command(flatten)]
+    guidance: GuidanceFlag,
     // Timings are always taken one at a time, but a script may pass the flag to every command.
     #[command(flatten)]
     jobs: JobsFlag,
@@ -43,7 +45,11 @@ impl Bench {
         let problems = targets.iter().map(Target::problem).collect::<Result<Vec<_>, Error>>()?;
         let spinner = Spinner::start();
         let setups = problems.iter().map(|(problem, subject)| {
-            Setup::build(Some(problem), &self.judging.options(subject.clone()))
+            let is_guided = !self.guidance.no_guidance;
+            Setup::build(
+                Some(problem),
+                &Options { is_guided, ..self.judging.options(subject.clone()) },
+            )
         });
         let setups = setups.collect::<Result<Vec<_>, Error>>()?;
         let mut benches = Vec::new();

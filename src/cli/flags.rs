@@ -132,6 +132,13 @@ impl CorpusFlags {
 }
 
 #[derive(Args, Clone, Default)]
+pub struct GuidanceFlag {
+    /// Build no program a second time to trace its coverage and its work
+    #[arg(long)]
+    pub no_guidance: bool,
+}
+
+#[derive(Args, Clone, Default)]
 pub struct JunitFlag {
     /// Also write a JUnit XML report
     #[arg(long, value_name = "FILE")]

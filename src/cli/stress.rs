@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::{Args, ValueHint};
 
-use super::flags::{RunFlags, draw_seed};
+use super::flags::{GuidanceFlag, RunFlags, draw_seed};
 use super::invocation::Invocation;
 use super::source::FromFlag;
 use super::target::Target;
@@ -56,6 +56,8 @@ pub struct Stress {
     #[arg(long, value_name = "I/N", requires = "seed")]
     shard: Option<Shard>,
     #[command(flatten)]
+    guidance: GuidanceFlag,
+    #[command(flatten)]
     flags: RunFlags,
 }
 
@@ -90,6 +92,7 @@ impl Stress {
         let spinner = Spinner::start();
         let options = Options {
             generator: self.generator.clone().map(Command::here),
+            is_guided: !self.guidance.no_guidance,
             ..self.flags.judging.options(subject)
         };
         let (setup, subject) = Setup::build(problem.as_ref(), &options)?;

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::draws::Script;
+use crate::format::Exploit;
 use crate::judge::{
     Allowance, Allowances, Error, Execution, Expected, Failure, Input, Judge, Jury,
 };
@@ -24,7 +26,17 @@ pub struct Suspect<'a> {
     pub second_output: Option<Vec<u8>>,
     /// What the oracles were allowed to spend on it.
     pub allowances: Allowances,
+    pub origin: Origin,
+}
+
+/// Where the input that first failed came from.
+#[derive(Debug, Clone, Default)]
+pub struct Origin {
     pub phase: Option<Phase>,
+    /// What the generator was given, if it followed that.
+    pub script: Option<Script>,
+    pub shape: Option<String>,
+    pub exploit: Option<Exploit>,
 }
 
 /// Runs the subject from a plain start, and stops it only where a TLE is beyond doubt.
@@ -46,7 +58,14 @@ impl<'a> Suspect<'a> {
         failure: Failure,
         allowances: Allowances,
     ) -> Self {
-        Suspect { input, expected, failure, second_output: None, allowances, phase: None }
+        Suspect {
+            input,
+            expected,
+            failure,
+            second_output: None,
+            allowances,
+            origin: Origin::default(),
+        }
     }
 
     /// Runs the subject on an input, and confirms a failure.

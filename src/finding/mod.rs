@@ -2,6 +2,8 @@
 
 mod confirm;
 mod corpus;
+mod draws;
+mod hack;
 mod minimise;
 mod notes;
 mod record;
@@ -9,9 +11,10 @@ mod seeds;
 mod shrink;
 mod store;
 
-pub use confirm::Suspect;
+pub use confirm::{Origin, Suspect};
 pub use corpus::{Corpus, Stored, StoredAnswer};
+pub use hack::is_to_blame;
 pub use minimise::{Minimising, Progress, minimise};
 pub use notes::{hint_at_size, why};
-pub use record::{Finding, Shrinking};
+pub use record::{Finding, Method, Shrinking};
 pub use store::{keep_whole, write_case, write_new};

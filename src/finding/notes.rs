@@ -2,11 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Finding, Suspect};
+use super::{Finding, Method, Suspect};
 use crate::format::{self, Case, Reply};
 use crate::game::Budget;
-use crate::judge::{Allowance, Authority, Error, Input, Judge, Jury, Solution};
+use crate::judge::{Allowance, Authority, Error, Input, Judge, Jury, Setup, Solution};
 use crate::program::{Program, Start, Verdict, interrupt};
+use crate::search::Phase;
 use crate::text::shell_word;
 
 /// Each test of a finding is run alone if there are at most this many.
@@ -82,6 +83,27 @@ pub(super) fn notes_on(
             setup.name_of(Authority::Reference),
             shell_word(bound)
         ));
+    }
+}
+
+/// What the user should know of how a generator's input was made.
+pub(super) fn note_on_draws(
+    setup: &Setup,
+    suspect: &Suspect,
+    method: Method,
+) -> Option<&'static str> {
+    let was_chosen = suspect.origin.script.as_ref().is_some_and(|script| !script.is_uniform());
+    match method {
+        Method::Seeds if suspect.origin.phase != Some(Phase::Corpus) => Some(
+            "the generator's random draws could not be edited, so only other seeds were tried; \
+             that takes a Python source that uses random, or a C or C++ source that uses rand, \
+             mt19937, random_device or testlib, and that sets no seed twice",
+        ),
+        Method::Draws if was_chosen && !setup.has_hidden_constraints() => Some(
+            "the generator printed this from chosen draws; if it counts on luck, as for distinct \
+             values, pass --validator",
+        ),
+        Method::Edits | Method::Draws | Method::Seeds | Method::Halves => None,
     }
 }
 

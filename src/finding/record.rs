@@ -38,10 +38,29 @@ pub struct Finding {
 pub struct Shrinking {
     /// The bytes of the input that first failed.
     pub from: usize,
+    pub method: Method,
     pub tries: u64,
     /// False if time ran out or the run was interrupted.
     pub finished: bool,
     pub passes: Vec<PassStatistics>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Method {
+    /// Edits through the format.
+    Edits,
+    /// Edits of the generator's draws.
+    Draws,
+    Seeds,
+    /// The same hack at half the size, again and again.
+    Halves,
+}
+
+impl Shrinking {
+    pub(super) fn new(first: &Suspect, method: Method) -> Shrinking {
+        let from = first.input.text().len();
+        Shrinking { from, method, tries: 0, finished: true, passes: Vec::new() }
+    }
 }
 
 impl Finding {
@@ -52,7 +71,7 @@ impl Finding {
             expected: suspect.expected,
             failure: suspect.failure,
             second_output: suspect.second_output,
-            phase: suspect.phase,
+            phase: suspect.origin.phase,
             shrinking: None,
             each_passes_alone: false,
             why: None,

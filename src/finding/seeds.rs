@@ -1,11 +1,13 @@
-//! With no format there is no safe way to edit an input, so look for a shorter one that fails.
+//! With neither a format nor draws there is no safe way to edit an input, so look for a shorter
+//! one that fails.
 
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::{Minimising, Shrinking, Suspect};
-use crate::judge::{Allowances, Error, Input, Judge, lock};
+use super::{Method, Minimising, Origin, Shrinking, Suspect};
+use crate::draws::Script;
+use crate::judge::{Allowances, Error, Generated, Input, Judge, lock};
 use crate::program::{Start, interrupt};
 use crate::search::strategy::generator_seed;
 use crate::search::{Phase, run_all};
@@ -37,7 +39,8 @@ pub(super) fn try_more_seeds<'a>(
     };
     let best = Mutex::new(first.clone());
     let try_seed = |judge: &mut Judge<'a>, index: u64| -> Result<(), Error> {
-        let input = judge.jury.generate(generator_seed(settings.seed, index))?;
+        let script = Script::uniform(generator_seed(settings.seed, index));
+        let Generated { input, origin } = judge.jury.generate(&script)?;
         if !is_less(&input, &lock(&best).input) {
             return Ok(());
         }
@@ -47,7 +50,9 @@ pub(super) fn try_more_seeds<'a>(
         {
             let mut best = lock(&best);
             if is_less(&found.input, &best.input) {
-                *best = Suspect { phase: first.phase.or(Some(Phase::Generator)), ..found };
+                let phase = first.origin.phase.or(Some(Phase::Generator));
+                let script = origin.map(|(script, _)| script);
+                *best = Suspect { origin: Origin { phase, script, ..Origin::default() }, ..found };
             }
         }
         Ok(())
@@ -62,7 +67,6 @@ pub(super) fn try_more_seeds<'a>(
         ControlFlow::Break(())
     });
     let finished = interrupt::requested().is_none() && Instant::now() < settings.shrink_until;
-    let shrinking =
-        Shrinking { from: first.input.text().len(), tries, finished, passes: Vec::new() };
+    let shrinking = Shrinking { tries, finished, ..Shrinking::new(&first, Method::Seeds) };
     (lock(&best).clone(), shrinking)
 }

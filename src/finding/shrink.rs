@@ -1,11 +1,12 @@
-//! Shrinking through the format: each smaller input is judged, and the least is confirmed.
+//! Shrinking: each smaller input is judged, and the least is confirmed.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use super::confirm::run_with_margin;
-use super::{Minimising, Progress, Shrinking, Suspect, keep_whole};
-use crate::format::{self, Case, Format, Reply};
+use super::{Method, Minimising, Origin, Progress, Shrinking, Suspect, keep_whole};
+use crate::draws::Script;
+use crate::format::{self, Case, Format, PassStatistics, Reply};
 use crate::judge::{Allowance, Allowances, Authority, Error, Input, Judge, shown};
 use crate::program::{Start, Verdict, interrupt};
 
@@ -22,90 +23,95 @@ const EFFORT_COLD: usize = 120;
 /// A flaky failure gets this many chances to show on each input.
 const FLAKY_RUNS: usize = 3;
 
-struct Shrinker<'j, 'a> {
-    judge: &'j mut Judge<'a>,
-    format: &'a Format,
-    settings: &'j Minimising<'j>,
+pub(super) struct Shrinker<'j, 'a> {
+    pub judge: &'j mut Judge<'a>,
+    pub settings: &'j Minimising<'j>,
+    /// The least input that a plain start has confirmed.
+    pub confirmed: Suspect<'a>,
+    /// The last few inputs that failed since.
+    steps: VecDeque<Suspect<'a>>,
     shrinking: Shrinking,
     has_warned: bool,
 }
 
-/// The least input found that fails from a plain start.
+/// The least input found that fails from a plain start. `descend` comes up with the inputs.
 pub(super) fn shrink<'a>(
     judge: &mut Judge<'a>,
-    format: &'a Format,
-    mut confirmed: Suspect<'a>,
+    confirmed: Suspect<'a>,
+    method: Method,
     settings: &Minimising,
+    descend: impl Fn(&mut Shrinker<'_, 'a>) -> Vec<PassStatistics>,
 ) -> Result<(Suspect<'a>, Shrinking), Error> {
-    let from = confirmed.input.text().len();
-    let shrinking = Shrinking { from, tries: 0, finished: true, passes: Vec::new() };
-    let mut shrinker = Shrinker { judge, format, settings, shrinking, has_warned: false };
+    let (shrinking, steps) = (Shrinking::new(&confirmed, method), VecDeque::new());
+    let mut shrinker = Shrinker { judge, settings, confirmed, steps, shrinking, has_warned: false };
+    let (deadline, is_interrupted) = (settings.shrink_until, || interrupt::requested().is_some());
     loop {
         let start = shrinker.judge.contestant.subject.start.get();
-        let steps = shrinker.descend(&confirmed);
-        confirmed = shrinker.last_that_holds(steps, confirmed)?;
+        shrinker.judge.set_deadline(Some(deadline));
+        let passes =
+            format::with_deadline(Some(deadline), is_interrupted, || descend(&mut shrinker));
+        shrinker.shrinking.passes.extend(passes);
+        shrinker.shrinking.finished = Instant::now() < deadline && !is_interrupted();
+        let steps = std::mem::take(&mut shrinker.steps);
+        shrinker.confirmed = shrinker.last_that_holds(steps, shrinker.confirmed.clone())?;
         // Right at a limit, such as Python's on recursion, a forked run can fail alone. Then the
         // rest of the way is gone again, with a start that does not mislead.
         let was_misled = shrinker.judge.contestant.subject.start.get() != start;
         if !was_misled || !shrinker.shrinking.finished {
-            return Ok((confirmed, shrinker.shrinking));
+            return Ok((shrinker.confirmed, shrinker.shrinking));
         }
     }
 }
 
 impl<'a> Shrinker<'_, 'a> {
-    /// The last few inputs that failed, each smaller than the one before.
-    fn descend(&mut self, first: &Suspect<'a>) -> VecDeque<Suspect<'a>> {
-        let (format, deadline) = (self.format, self.settings.shrink_until);
-        let is_interrupted = || interrupt::requested().is_some();
-        self.judge.set_deadline(Some(deadline));
+    pub fn descend_by_edits(&mut self, format: &'a Format) -> Vec<PassStatistics> {
+        let (first, effort) = (self.confirmed.input.cases.clone(), self.effort());
+        let mut reply = |cases: &[Case]| self.reply(Input::new(format, cases.to_vec()), None);
+        format::shrink(format, first, effort, &mut reply).passes
+    }
+
+    /// How many inputs may be tried in vain.
+    pub fn effort(&self) -> usize {
         let contestant = &self.judge.contestant;
-        let effort = match contestant.fastest_start.min(contestant.subject.start.get()) {
+        match contestant.fastest_start.min(contestant.subject.start.get()) {
             _ if contestant.subject.solution.program().is_none() => EFFORT_IN_PROCESS,
             Start::Cold => EFFORT_COLD,
             Start::Fork | Start::Reuse => EFFORT_FAST,
-        };
-        let mut steps: VecDeque<Suspect> = VecDeque::new();
-        let mut reply = |cases: &[Case]| {
-            let best = steps.back().unwrap_or(first);
-            (self.settings.progress)(Progress::Shrinking { size: best.input.bulk() });
-            self.shrinking.tries += 1;
-            match self.step(Input::new(format, cases.to_vec()), best, first) {
-                Ok(Some(smaller)) => {
-                    steps.push_back(smaller);
-                    steps.drain(..steps.len().saturating_sub(STEPS_KEPT));
-                    Reply::Fails
-                }
-                Ok(None) => Reply::Passes,
-                Err(error) if error.is_stop() => Reply::Stop,
-                Err(error) => {
-                    self.pass_over(&error);
-                    Reply::Passes
-                }
+        }
+    }
+
+    /// Judges an input, which came of `script` if that is set, and keeps it if it fails.
+    pub fn reply(&mut self, input: Input<'a>, script: Option<Script>) -> Reply {
+        let best = self.steps.back().unwrap_or(&self.confirmed);
+        (self.settings.progress)(Progress::Shrinking { size: best.input.bulk() });
+        self.shrinking.tries += 1;
+        match self.step(input) {
+            Ok(Some(mut smaller)) => {
+                smaller.origin = Origin { script, ..self.confirmed.origin.clone() };
+                self.steps.push_back(smaller);
+                self.steps.drain(..self.steps.len().saturating_sub(STEPS_KEPT));
+                Reply::Fails
             }
-        };
-        let shrunk = format::with_deadline(Some(deadline), is_interrupted, || {
-            format::shrink(format, first.input.cases.clone(), effort, &mut reply)
-        });
-        self.shrinking.passes.extend(shrunk.passes);
-        self.shrinking.finished = Instant::now() < deadline && !is_interrupted();
-        steps
+            Ok(None) => Reply::Passes,
+            Err(error) if error.is_stop() => Reply::Stop,
+            Err(error) => {
+                self.pass_over(&error);
+                Reply::Passes
+            }
+        }
     }
 
     /// A judge that breaks on some other input is no reason to lose the finding.
-    fn pass_over(&mut self, error: &Error) {
+    pub fn pass_over(&mut self, error: &Error) {
         if !self.judge.jury.setup.excuses(error) && !std::mem::replace(&mut self.has_warned, true) {
             self.judge.jury.setup.warn(format!("while shrinking, {error}"));
         }
     }
 
-    /// The input as a suspect, if it fails as `best` does.
-    fn step(
-        &mut self,
-        input: Input<'a>,
-        best: &Suspect<'a>,
-        first: &Suspect<'a>,
-    ) -> Result<Option<Suspect<'a>>, Error> {
+    /// The input as a suspect, if it fails as the last one did.
+    fn step(&mut self, input: Input<'a>) -> Result<Option<Suspect<'a>>, Error> {
+        let first = &self.confirmed;
+        let best = self.steps.back().unwrap_or(first);
         let (setup, verdict) = (self.judge.jury.setup, best.failure.verdict);
         if self.judge.jury.objection(&input)?.is_some() {
             return Ok(None);
@@ -132,8 +138,7 @@ impl<'a> Shrinker<'_, 'a> {
                 if expected.is_none() && self.judge.jury.crashes_on(&input, allowances.reference)? {
                     return Ok(None);
                 }
-                let step = Suspect::new(input, expected, failure, allowances);
-                return Ok(Some(Suspect { phase: first.phase, ..step }));
+                return Ok(Some(Suspect::new(input, expected, failure, allowances)));
             }
         }
         Ok(None)
@@ -166,7 +171,7 @@ impl<'a> Shrinker<'_, 'a> {
             match self.settle(suspect.clone()) {
                 Ok(Some(mut settled)) => {
                     // A flaky failure need not be flaky twice in a row.
-                    if settled.input.cases == confirmed.input.cases {
+                    if settled.input.text() == confirmed.input.text() {
                         settled.second_output =
                             settled.second_output.or_else(|| confirmed.second_output.clone());
                     }

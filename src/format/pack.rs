@@ -58,7 +58,7 @@ impl<'a> Pack<'a> {
 }
 
 impl Format {
-    pub(super) fn least_tests(&self) -> usize {
+    pub fn least_tests(&self) -> usize {
         self.domains[self.tests_slot()].lo.clamp(1, MAX_TESTS as i128) as usize
     }
 

@@ -33,7 +33,7 @@ impl<'a> Input<'a> {
     }
 
     /// What a program printed, where there is no format. Its encoding is not guessed at.
-    pub(super) fn printed(bytes: &[u8]) -> Self {
+    pub fn printed(bytes: &[u8]) -> Self {
         Input::raw(
             str::from_utf8(without_bom(bytes)).map_or_else(|_| bytes.to_vec(), with_line_feeds),
         )

@@ -5,6 +5,7 @@
 
 mod allowance;
 mod answer;
+mod building;
 mod contestant;
 mod error;
 mod evaluator;
@@ -16,6 +17,7 @@ mod lock;
 mod mapped;
 mod setup;
 mod solution;
+mod tracer;
 mod usage;
 mod validity;
 
@@ -24,11 +26,13 @@ pub use answer::{Answer, Unanswered};
 pub use contestant::{Contestant, Execution, Failure, Judge};
 pub use error::{Error, section, shown};
 pub use expected::{Authority, Expected};
+pub use generator::Generated;
 pub use input::{Input, InputFile, clean, read_input};
 pub use jury::Jury;
 pub use lock::lock;
 pub use mapped::mapped;
 pub use setup::{Options, Setup};
 pub use solution::{Solution, Subject, SubjectChoice};
+pub use tracer::{Traced, Tracer};
 pub use usage::{Role, RunTimes};
 pub use validity::Screening;

@@ -3,15 +3,16 @@
 use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
-use std::{panic, thread};
 
+use super::building::{Built, build_side_by_side};
 use super::evaluator::Evaluator;
+use super::generator::Generator;
 use super::solution::FastestStart;
-use super::{Authority, Error, Solution, Subject, SubjectChoice, lock};
+use super::{Authority, Error, Solution, Subject, SubjectChoice, Tracer, lock};
 use crate::format::Format;
 use crate::problem::builtin::Solver;
 use crate::problem::{Command, Doubts, Exhaustive, Judging, Problem, Reference};
-use crate::program::{Limits, Program, Toolbox, Validator};
+use crate::program::{Limits, Program, Validator};
 
 /// For a run with no problem, as most judges set them.
 const DEFAULT_LIMITS: Limits = Limits::new(Duration::from_secs(2), 256 << 20);
@@ -26,6 +27,8 @@ pub struct Options {
     pub time_limit: Option<Duration>,
     pub memory_limit: Option<u64>,
     pub sanitize: bool,
+    /// Whether sources may be built a second time, to be traced.
+    pub is_guided: bool,
 }
 
 pub struct Setup<'a> {
@@ -37,7 +40,9 @@ pub struct Setup<'a> {
     pub reference: Option<Program>,
     /// Never the subject itself.
     pub trusted: Option<Solution>,
-    pub generator: Option<Program>,
+    pub generator: Option<Generator>,
+    /// Only for a subject that is a program.
+    pub tracer: Option<Tracer>,
     pub evaluator: Evaluator,
     pub(super) validator: Option<Validator>,
     /// For all of these programs.
@@ -65,16 +70,19 @@ impl<'a> Setup<'a> {
             Some(Reference::Search(_)) | None => None,
         };
         let trusted = problem.and_then(|problem| problem.trusted.as_ref());
-        let commands = [
-            subject,
-            trusted.filter(|trusted| !subject.is_some_and(|subject| same(subject, trusted))),
-            options.reference.as_ref().or(stated_reference),
-            options.generator.as_ref().or(problem.and_then(|problem| problem.generator.as_ref())),
-            judging.checker.as_ref(),
-            judging.validator.as_ref(),
-        ];
-        let [subject, trusted, reference, generator, checker, validator] =
-            build_side_by_side(commands, options.sanitize)?;
+        let trusted = trusted.filter(|trusted| !subject.is_some_and(|it| same(it, trusted)));
+        let reference = options.reference.as_ref().or(stated_reference);
+        let generator = options.generator.as_ref().or(problem.and_then(|it| it.generator.as_ref()));
+        let traced = [subject.cloned(), reference.or(trusted).cloned()];
+        let commands =
+            [subject, trusted, reference, judging.checker.as_ref(), judging.validator.as_ref()];
+        let Built {
+            programs: [subject, trusted, reference, checker, validator],
+            generator,
+            toolbox,
+        } = build_side_by_side(commands, generator, options.sanitize)?;
+        let is_traced = options.is_guided && subject.is_some();
+        let tracer = toolbox.filter(|_| is_traced).map(|toolbox| Tracer::new(toolbox, traced));
 
         let may_judge = |other: &&Solver| {
             !other.known_wrong && solver.is_none_or(|solver| solver.name != other.name)
@@ -92,6 +100,7 @@ impl<'a> Setup<'a> {
             reference,
             trusted: trusted.map(Solution::Program).or(trusted_solver),
             generator,
+            tracer,
             evaluator: Evaluator::new(&judging, checker)?,
             validator: validator.map(|program| Validator::new(program, style)),
             start: FastestStart::default(),
@@ -154,34 +163,6 @@ impl<'a> Setup<'a> {
     pub fn take_warnings(&self) -> Vec<String> {
         std::mem::take(&mut lock(&self.warnings))
     }
-}
-
-/// `sanitize` applies to the first, which is the subject. The first error in order is returned.
-fn build_side_by_side<const N: usize>(
-    commands: [Option<&Command>; N],
-    sanitize: bool,
-) -> Result<[Option<Program>; N], Error> {
-    let mut programs = [const { None }; N];
-    // A built-in with its own solvers needs no compiler, and reads no configuration.
-    if commands.iter().all(Option::is_none) {
-        return Ok(programs);
-    }
-    let toolbox = &Toolbox::new()?;
-    thread::scope(|scope| {
-        let mut builds = Vec::new();
-        for (index, command) in commands.into_iter().enumerate() {
-            let Some(command) = command else { continue };
-            let build = move || toolbox.build(&command.text, &command.base, sanitize && index == 0);
-            builds.push((index, thread::Builder::new().spawn_scoped(scope, build), build));
-        }
-        for (index, thread, build) in builds {
-            programs[index] = Some(match thread {
-                Ok(thread) => thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic))?,
-                Err(_no_more_threads) => build()?,
-            });
-        }
-        Ok(programs)
-    })
 }
 
 /// Whether two commands are one file, so that it is never its own judge.

@@ -11,6 +11,7 @@ pub enum Role {
     Generator,
     Validator,
     Checker,
+    Traced,
 }
 
 impl Role {
@@ -22,6 +23,7 @@ impl Role {
             Role::Generator => "generator",
             Role::Validator => "validator",
             Role::Checker => "checker",
+            Role::Traced => "traced builds",
         }
     }
 }

@@ -83,6 +83,8 @@ pub(super) struct Recipe {
     pub stem: OsString,
     /// The first is the absolute path of an executable.
     pub words: Vec<Word>,
+    /// The file that its author wrote, where that is known.
+    pub source: Option<PathBuf>,
     /// Where it has to run for its arguments to make sense. Otherwise it gets a scratch folder.
     pub folder: Option<PathBuf>,
     pub forking: Option<Forking>,
@@ -109,6 +111,10 @@ impl Program {
     /// `A` for `dir/A.cpp` or `python3 A.py`. Always a single, ordinary folder name.
     pub fn stem(&self) -> &OsStr {
         &self.0.stem
+    }
+
+    pub fn source(&self) -> Option<&Path> {
+        self.0.source.as_deref()
     }
 
     pub fn sanitized(&self) -> bool {

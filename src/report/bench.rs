@@ -8,7 +8,7 @@ use super::out::{BAD, columns, label, paint};
 use super::{json, junit, passed, status, title};
 use crate::finding::Finding;
 use crate::judge::{Setup, Subject};
-use crate::task::{Benched, Timing};
+use crate::task::{Benched, Growth, Timing};
 use crate::text::escape_line;
 use crate::text::units::{counted, duration, size};
 
@@ -53,6 +53,7 @@ impl Bench<'_> {
             None => passed(&what, &self.benched.weaknesses),
         };
         let mut lines = vec![headline, columns(&rows, &[1, 2, 3])];
+        lines.extend(self.benched.growth.as_ref().map(describe_growth));
         if let Some((timing, finding)) = failure {
             let shape = label("shape", &escape_line(&timing.shape));
             lines.extend([
@@ -83,6 +84,16 @@ impl Bench<'_> {
     }
 }
 
+fn describe_growth(Growth { shape, bytes, times, factor }: &Growth) -> String {
+    let [less, more] = [0, 1]
+        .map(|at| format!("{} on {}", duration(times[at]), counted(bytes[at] as u64, "byte")));
+    let verdict = match factor {
+        Some(factor) => format!("twice the size takes {factor:.1} times as long"),
+        None => "too quick to tell".to_owned(),
+    };
+    label("growth", &format!("{verdict} ({}: {less}, {more})", escape_line(shape)))
+}
+
 pub fn to_json(benches: &[Bench]) -> Value {
     let timings = || {
         benches
@@ -108,6 +119,13 @@ pub fn to_json(benches: &[Bench]) -> Value {
             "judged_by": timing.judged_by.map(json::authority),
         })
     });
+    let growth = benches.iter().filter_map(|bench| {
+        let Growth { shape, bytes, times, factor } = bench.benched.growth.as_ref()?;
+        Some(json!({
+            "problem": bench.setup.problem.map(|problem| &problem.name),
+            "shape": shape, "bytes": bytes, "seconds": times.map(json::seconds), "factor": factor,
+        }))
+    });
     let failure = benches.iter().find_map(Bench::first_failure);
     json!({
         "status": status(false, failure.is_some()),
@@ -118,5 +136,6 @@ pub fn to_json(benches: &[Bench]) -> Value {
         "finding": failure.map(|(_, finding)| json::finding(finding)),
         "warnings": benches.iter().flat_map(|bench| &bench.benched.warnings).collect::<Vec<_>>(),
         "shapes": shapes.collect::<Vec<_>>(),
+        "growth": growth.collect::<Vec<_>>(),
     })
 }

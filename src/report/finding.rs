@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::out::{BAD, LABEL, label, paint};
 use super::{path_word, reading};
-use crate::finding::{Finding, keep_whole};
+use crate::finding::{Finding, Method, keep_whole};
 use crate::judge::{Setup, shown};
 use crate::program::Verdict;
 use crate::text::units::{counted, grouped};
@@ -77,7 +77,7 @@ pub fn describe(setup: &Setup, finding: &Finding, explain: Option<&str>) -> Stri
     }
     lines.extend(finding.notes.iter().map(|note| label("note", note)));
     lines.extend(setup.doubts().into_iter().flat_map(reading::beside_a_finding));
-    lines.extend(shrinking(setup, finding));
+    lines.extend(shrinking(finding));
     if let Some(why) = &finding.why {
         lines.push(label("why", &escape(why).replace('\n', "\n  ")));
         lines.extend(
@@ -89,12 +89,16 @@ pub fn describe(setup: &Setup, finding: &Finding, explain: Option<&str>) -> Stri
     lines.join("\n")
 }
 
-fn shrinking(setup: &Setup, finding: &Finding) -> Option<String> {
+fn shrinking(finding: &Finding) -> Option<String> {
     let shrinking = finding.shrinking.as_ref()?;
     let (from, to) = (counted(shrinking.from as u64, "byte"), grouped(finding.input.len() as u64));
-    let how = match setup.problem {
-        Some(_) => format!("in {}", counted(shrinking.tries, "step")),
-        None => format!("by trying {}", counted(shrinking.tries, "more seed")),
+    let how = match shrinking.method {
+        Method::Edits => format!("in {}", counted(shrinking.tries, "step")),
+        Method::Draws => {
+            format!("in {} on the generator's draws", counted(shrinking.tries, "step"))
+        }
+        Method::Seeds => format!("by trying {}", counted(shrinking.tries, "more seed")),
+        Method::Halves => "by halving the hack".to_owned(),
     };
     match shrinking.finished {
         true if shrinking.from == finding.input.len() => None,

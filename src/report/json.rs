@@ -111,6 +111,7 @@ pub fn runs(runs: &[Run]) -> Value {
         "invalid": tally.total().invalid,
         "exhausted": summaries().any(|summary| summary.exhausted),
         "distinct": summaries().find_map(|summary| summary.distinct),
+        "unreached": summaries().find_map(|it| it.unreached.as_ref()).map(|it| &it.lines),
         "phases": phases.collect::<Vec<_>>(),
         "answers": answers,
         "repeat": repeated.map(Run::repeat),

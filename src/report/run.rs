@@ -4,7 +4,7 @@ use super::finding::{describe, headline};
 use super::out::{BAD, CAUTION, columns, label, paint};
 use super::{Run, passed};
 use crate::judge::{Error, Solution, shown};
-use crate::search::{Count, Phase};
+use crate::search::{Count, Phase, Unreached};
 use crate::statement::shown_sentence;
 use crate::text::units::{counted, duration, grouped};
 use crate::text::{clip, escape_line};
@@ -101,6 +101,7 @@ fn coverage(run: &Run) -> Vec<String> {
     }
     let assumed = run.setup.doubts().into_iter().flat_map(|doubts| &doubts.assumed);
     lines.extend(assumed.map(|guess| label("assumed", &shown_sentence(guess))));
+    lines.extend(summary.unreached.as_ref().and_then(unreached));
     if summary.exhausted {
         lines.push("Every possible test was tried.".to_owned());
     }
@@ -120,6 +121,19 @@ fn coverage(run: &Run) -> Vec<String> {
         lines.push(format!("Cases beyond the reference {check}; their answers were not judged."));
     }
     lines
+}
+
+/// Neighbouring lines are given as a range.
+fn unreached(Unreached { lines, traced_inputs }: &Unreached) -> Option<String> {
+    let range = |run: &[u32]| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    };
+    let ranges: Vec<String> = lines.chunk_by(|line, next| line + 1 == *next).map(range).collect();
+    let noun = if lines.len() == 1 { "line" } else { "lines" };
+    let inputs = counted(*traced_inputs, "traced input");
+    let text = format!("{noun} {} of the subject, in {inputs}", clip(&ranges.join(", "), 400));
+    (!lines.is_empty()).then(|| label("unreached", &text))
 }
 
 fn judged(run: &Run, count: Count) -> String {

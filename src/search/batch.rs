@@ -91,6 +91,11 @@ impl<'s> StrategyTurn<'s> {
         self.terms.boldest = if self.can_afford_gambles { Outlook::Beyond } else { Outlook::Far };
     }
 
+    /// Whether an oracle has answered a test as large.
+    pub fn is_within_reach(&self, format: &Format, case: &Case) -> bool {
+        self.oracles.place(format, case, Terms::default()).judge.is_some()
+    }
+
     /// Whether the run has not had these very tests together.
     pub fn is_new_file(&mut self, cases: &[Case]) -> bool {
         self.seen.insert(fingerprint(cases))

@@ -5,11 +5,14 @@
 //! program: `prepare` puts a trial to the jury, and the `pool` spreads trials over threads.
 
 mod batch;
+mod clues;
+mod guide;
 mod oracles;
 mod phase;
 mod plan;
 mod pool;
 mod prepare;
+mod probe;
 mod reach;
 mod schedule;
 mod seen;
@@ -19,6 +22,8 @@ mod tally;
 mod trial;
 mod turnstile;
 
+pub use clues::{Clues, Source, Suspicion};
+pub use guide::{Guide, Unreached};
 pub use oracles::Oracles;
 pub use phase::Phase;
 pub use plan::{Pace, Plan};

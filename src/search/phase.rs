@@ -11,10 +11,17 @@ pub enum Phase {
     Maximum,
     Generator,
     Grown,
+    Constants,
+    Extreme,
+    Hacks,
+    Guided,
+    Worst,
+    /// It gives the subject no input: only the traced builds run.
+    Tracing,
 }
 
 impl Phase {
-    pub const ALL: [Phase; 9] = [
+    pub const ALL: [Phase; 15] = [
         Phase::Corpus,
         Phase::Small,
         Phase::Random,
@@ -24,6 +31,12 @@ impl Phase {
         Phase::Maximum,
         Phase::Generator,
         Phase::Grown,
+        Phase::Constants,
+        Phase::Extreme,
+        Phase::Hacks,
+        Phase::Guided,
+        Phase::Worst,
+        Phase::Tracing,
     ];
 
     pub fn name(self) -> &'static str {
@@ -37,6 +50,12 @@ impl Phase {
             Phase::Maximum => "maximum",
             Phase::Generator => "generator",
             Phase::Grown => "grown",
+            Phase::Constants => "constants",
+            Phase::Extreme => "extreme",
+            Phase::Hacks => "hacks",
+            Phase::Guided => "guided",
+            Phase::Worst => "worst",
+            Phase::Tracing => "tracing",
         }
     }
 }

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use super::trial::{Tests, count_fresh};
 use super::turnstile::QueuePlace;
 use super::{Candidate, Observation, Trial, fingerprint};
-use crate::format::{Case, Format};
-use crate::judge::{Allowances, Answer, Error, Expected, Input, Jury, Screening};
+use crate::format::{Case, Exploit, Format};
+use crate::judge::{Allowances, Answer, Error, Expected, Generated, Input, Jury, Screening};
 use crate::program::Start;
 
 /// `trusted` is held to the reference on this many first files, and then on one in `CHECK_INTERVAL`.
@@ -14,6 +14,9 @@ const FIRST_CHECKS: u64 = 200;
 const CHECK_INTERVAL: u64 = 8;
 /// An allowance may go by fast starts that have since been ruled out. A plain one gets this more.
 const PLAIN_START: Duration = Duration::from_secs(1);
+/// Amounts are read from this many first answers of a file, and from this many tokens of each.
+const MOST_AMOUNTS: usize = 128;
+const TOKENS_OF_AN_AMOUNT: usize = 16;
 
 #[derive(Default)]
 pub struct Prepared<'a> {
@@ -25,6 +28,7 @@ pub struct Prepared<'a> {
     /// New tests that were left out, so that the others could be judged.
     pub left_out: u64,
     pub shape: Option<String>,
+    pub exploit: Option<Exploit>,
     /// What was said against an invalid test.
     pub objection: Option<String>,
     /// How long the shared search was busy with other trials.
@@ -46,14 +50,20 @@ impl Trial {
         let mut prepared = Prepared::default();
         let input = match (self.candidate, jury.setup.format()) {
             (Candidate::Tests(tests), Some(format)) => prepared.screen(jury, format, tests)?,
-            (Candidate::Tests(_), None) => None,
-            (Candidate::Seed(seed), Some(_)) => {
-                prepared.observation.tests = jury.generate(seed)?.cases;
+            (Candidate::Tests(_), None) | (Candidate::Probe(_), _) => None,
+            (Candidate::Script(script), Some(_)) => {
+                let Generated { input, origin } = jury.generate(&script)?;
+                prepared.observation.tests = input.cases;
+                prepared.observation.drawn = origin.map(|(_, drawn)| drawn);
                 None
             }
-            (Candidate::Seed(seed), None) => {
+            (Candidate::Script(script), None) => {
+                let Generated { input, origin } = jury.generate(&script)?;
+                let (followed, drawn) = origin.unzip();
+                prepared.observation.script = followed.or(Some(script));
+                prepared.observation.drawn = drawn;
                 prepared.fresh = vec![true];
-                Some(jury.generate(seed)?)
+                Some(input)
             }
         };
         let Some(mut input) = input else { return Ok(prepared) };
@@ -106,6 +116,7 @@ impl<'a> Prepared<'a> {
         tests: Tests,
     ) -> Result<Option<Input<'a>>, Error> {
         self.shape = tests.shape;
+        self.exploit = tests.exploit;
         self.fresh = tests.fresh;
         if tests.is_screened || !jury.setup.has_hidden_constraints() {
             return Ok(Some(Input::new(format, tests.cases)));
@@ -162,6 +173,7 @@ impl<'a> Prepared<'a> {
         };
         if let Some(expected) = &self.expected {
             self.observation.answers = expected.answers().map(fingerprint).collect();
+            self.observation.amounts = expected.answers().take(MOST_AMOUNTS).map(amount).collect();
         } else if let Some(format) = jury.setup.format() {
             if allowances != Allowances::default() {
                 let is_missed = |test: &usize| partial.get(*test).is_none_or(Option::is_none);
@@ -182,4 +194,10 @@ impl<'a> Prepared<'a> {
         self.input = Some(input);
         Ok(())
     }
+}
+
+fn amount(answer: &[u8]) -> f64 {
+    let tokens = answer.split(u8::is_ascii_whitespace).take(TOKENS_OF_AN_AMOUNT);
+    let numbers = tokens.filter_map(|token| str::from_utf8(token).ok()?.parse::<f64>().ok());
+    numbers.map(f64::abs).filter(|number| number.is_finite()).fold(0.0, f64::max)
 }

@@ -4,16 +4,32 @@ use std::time::Duration;
 
 use super::Phase;
 use super::reach::Outlook;
-use crate::format::Case;
-use crate::judge::{Allowances, Authority, Cost};
+use crate::draws::{Drawn, Script};
+use crate::format::{Case, Exploit};
+use crate::judge::{Allowances, Authority, Cost, Traced};
+use crate::program::Trace;
 
 /// An input, or the way to one.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Candidate {
     Tests(Tests),
-    /// What the user's generator prints for this seed. Where there is a format, it is not judged
+    /// What the user's generator prints for this script. Where there is a format, it is not judged
     /// at once: it comes back in the observation, and is offered again as tests.
-    Seed(u32),
+    Script(Script),
+    Probe(Probe),
+}
+
+/// An input for the traced builds. Nothing judges it, and it counts as no case.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Probe {
+    pub input: Probed,
+    pub programs: Vec<Traced>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Probed {
+    Tests(Vec<Case>),
+    Script(Script),
 }
 
 /// One file that fits the format.
@@ -29,6 +45,8 @@ pub struct Tests {
     /// Whether `valid` and the validator have accepted it already.
     pub is_screened: bool,
     pub shape: Option<String>,
+    /// If it is a hack.
+    pub exploit: Option<Exploit>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -49,6 +67,13 @@ pub struct Observation {
     pub tests: Vec<Case>,
     /// A fingerprint of each test's answer, or nothing where those are not known one by one.
     pub answers: Vec<u64>,
+    /// For the first tests, the greatest number in the answer, without its sign.
+    pub amounts: Vec<f64>,
+    /// What the generator was given, and what it drew if that is known.
+    pub script: Option<Script>,
+    pub drawn: Option<Drawn>,
+    /// One for each traced build that ran, unless the run failed.
+    pub traces: Vec<(Traced, Option<Trace>)>,
     /// The indices of the tests that an oracle was asked about, and did not answer.
     pub missed: Vec<usize>,
     /// How many new tests were invalid.

@@ -5,15 +5,18 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::time::Duration;
 
-use super::Weakness;
 use super::evidence::{check_evidence, warnings};
-use crate::finding::{Finding, Progress, Suspect};
+use super::growth::{growth, slow_shapes};
+use super::strategies::clues;
+use super::{Growth, Weakness};
+use crate::finding::{Finding, Progress, Suspect, is_to_blame};
+use crate::format::{Case, Exploit, Shape};
 use crate::judge::{Authority, Contestant, Error, Input, Judge, Setup, Solution, Subject};
 use crate::problem::Problem;
 use crate::problem::builtin::Solver;
 use crate::program::{Start, Toolbox, interrupt};
 use crate::search::strategy::{Generator, Maximum, Strategy};
-use crate::search::{Oracles, Phase, Plan, Reach, Schedule, Step, Tally};
+use crate::search::{Oracles, Phase, Plan, Reach, Schedule, Step, Suspicion, Tally};
 
 /// How many inputs the problem's own generator adds.
 const GENERATED: u64 = 3;
@@ -33,6 +36,8 @@ pub struct Timing {
 #[derive(Debug, Default)]
 pub struct Benched {
     pub timings: Vec<Timing>,
+    /// On the slowest shape that can be built smaller.
+    pub growth: Option<Growth>,
     pub weaknesses: Vec<Weakness>,
     /// With a warning for each weakness.
     pub warnings: Vec<String>,
@@ -49,7 +54,12 @@ fn as_process(solver: &Solver, problem: &Problem) -> Result<Subject, Error> {
     Ok(Subject::new(Solution::Program(program)))
 }
 
-fn schedule<'a>(setup: &Setup<'a>, problem: &'a Problem, seed: u64) -> Schedule<'a> {
+fn schedule<'a>(
+    setup: &Setup<'a>,
+    problem: &'a Problem,
+    more: Vec<Shape>,
+    seed: u64,
+) -> Schedule<'a> {
     let mut oracles = Oracles::of(setup);
     if setup.trusted.is_some() && matches!(oracles.reference, Reach::Learnt(_)) {
         // It would only take long to find that it cannot reach.
@@ -57,7 +67,7 @@ fn schedule<'a>(setup: &Setup<'a>, problem: &'a Problem, seed: u64) -> Schedule<
     }
     let format = &problem.format;
     let mut strategies: Vec<Box<dyn Strategy>> =
-        vec![Box::new(Maximum::new(format, problem.hard_cases(), seed).once())];
+        vec![Box::new(Maximum::new(format, problem.hard_cases(), seed).with_shapes(more).once())];
     if setup.generator.is_some() {
         strategies.push(Box::new(Generator::new(Some(format), seed).with_most_seeds(GENERATED)));
     }
@@ -81,7 +91,12 @@ pub fn bench<'a>(
         Solution::Program(_) => Subject::new(subject.solution.clone()),
     };
     let (mut judge, mut timed) = (Judge::new(setup, subject), Contestant::new(&process));
-    let mut schedule = schedule(setup, problem, seed);
+    let (format, clues) = (&problem.format, clues(setup, subject, &[]));
+    let mut more = format.hacks();
+    more.retain(|hack| hack.exploit.is_some_and(|it| clues.suspicion(it) != Suspicion::RuledOut));
+    more.extend(slow_shapes(&mut judge.jury, format, seed)?);
+    let mut schedule = schedule(setup, problem, more.clone(), seed);
+    let (shapes, mut slowest) = (format.shapes(), None::<(Duration, &Shape, Vec<Case>)>);
     let (mut timings, mut tally) = (Vec::new(), Tally::default());
     let (mut unbuilt, mut objection, mut generated) = (Vec::new(), None, 0);
     while let Step::Job(trial) = schedule.next() {
@@ -94,7 +109,7 @@ pub fn bench<'a>(
         };
         schedule.observe(index, prepared.observation);
         let Some(input) = input else {
-            unbuilt.extend(prepared.shape);
+            unbuilt.extend(prepared.shape.filter(|name| more.iter().all(|it| it.name != *name)));
             objection = objection.or(prepared.objection);
             continue;
         };
@@ -105,20 +120,28 @@ pub fn bench<'a>(
         }
         let failure = judge.verdict(&input, expected.as_ref(), &execution)?;
         tally.record(Phase::Maximum, expected.as_ref(), &[true]);
+        let shape = shapes.iter().chain(&more).find(|it| Some(&it.name) == prepared.shape.as_ref());
+        let tells_time = execution.fault.is_none() || execution.is_too_slow();
+        if let Some(shape) = shape.filter(|_| tells_time)
+            && slowest.as_ref().is_none_or(|(time, ..)| execution.cpu > *time)
+        {
+            slowest = Some((execution.cpu, shape, input.cases.clone()));
+        }
+        let (tests, bytes, judged_by) =
+            (input.tests(), input.text().len(), expected.as_ref().map(|expected| expected.by));
+        let suspect = failure.map(|failure| Suspect::new(input, expected, failure, allowances));
+        let finding = suspect.map(|it| finding(&mut judge, it, prepared.exploit)).transpose()?;
         timings.push(Timing {
             shape: prepared.shape.unwrap_or_else(|| {
                 generated += 1;
                 format!("generator, input {generated}")
             }),
-            tests: input.tests(),
-            bytes: input.text().len(),
+            tests,
+            bytes,
             cpu: execution.cpu,
             peak_memory: execution.peak_memory,
-            judged_by: expected.as_ref().map(|expected| expected.by),
-            finding: failure.map(|failure| Finding {
-                phase: Some(Phase::Maximum),
-                ..Finding::new(Suspect::new(input, expected, failure, allowances))
-            }),
+            judged_by,
+            finding,
         });
         progress(Progress::Searching { cases: timings.len() as u64 });
     }
@@ -131,7 +154,25 @@ pub fn bench<'a>(
         return Err(Error::CannotJudge(format!("{message}{said}")));
     }
     unbuilt.extend_from_slice(schedule.unbuilt_shapes());
-    conclude(setup, timings, &tally, &unbuilt)
+    let growth = match slowest {
+        Some((_, shape, cases)) => growth(&mut judge.jury, &mut timed, format, shape, cases)?,
+        None => None,
+    };
+    Ok(Benched { growth, ..conclude(setup, timings, &tally, &unbuilt)? })
+}
+
+fn finding<'a>(
+    judge: &mut Judge<'a>,
+    suspect: Suspect<'a>,
+    exploit: Option<Exploit>,
+) -> Result<Finding, Error> {
+    let mut notes = Vec::new();
+    if let Some(exploit) = exploit
+        && is_to_blame(judge, &suspect)?
+    {
+        notes.push(exploit.advice().to_owned());
+    }
+    Ok(Finding { phase: Some(Phase::Maximum), notes, ..Finding::new(suspect) })
 }
 
 fn conclude(
@@ -152,5 +193,5 @@ fn conclude(
         weaknesses.extend(Weakness::of_unbuilt_shapes(unbuilt));
     }
     let warnings = warnings(setup, &weaknesses);
-    Ok(Benched { timings, weaknesses, warnings })
+    Ok(Benched { timings, growth: None, weaknesses, warnings })
 }

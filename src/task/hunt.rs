@@ -4,11 +4,12 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::StoppedBy;
-use crate::finding::{Progress, Suspect};
-use crate::judge::{Cost, Error, Judge, Jury};
+use crate::finding::{Origin, Progress, Suspect};
+use crate::judge::{Cost, Error, Judge, Jury, Traced, Tracer};
 use crate::program::Verdict;
 use crate::search::{
-    Candidate, Dispatcher, Observation, Schedule, Seen, Step, Tally, Trial, Turnstile, fingerprint,
+    Candidate, Dispatcher, Observation, Phase, Schedule, Seen, Step, Tally, Trial, Turnstile,
+    fingerprint,
 };
 
 /// A TLE is kept while the search goes on for a wrong answer, until there have been this many more.
@@ -86,8 +87,9 @@ impl<'a> Catch<'a> {
     }
 }
 
-pub(super) struct Hunt<'h, 'a> {
-    pub schedule: Schedule<'a>,
+pub(super) struct Hunt<'h, 's, 'a> {
+    pub schedule: Schedule<'s>,
+    pub tracer: Option<&'h Tracer>,
     pub catch: &'h mut Catch<'a>,
     pub progress: &'h (dyn Fn(Progress) + Sync),
 }
@@ -98,11 +100,14 @@ pub(super) struct Assignment {
     ceiling: Option<usize>,
 }
 
-impl<'a> Dispatcher for Hunt<'_, 'a> {
+impl<'a> Dispatcher for Hunt<'_, '_, 'a> {
     type Job = Assignment;
     type Result = (u64, Result<Tried<'a>, Error>);
 
     fn next(&mut self) -> Step<Assignment> {
+        if self.tracer.is_some_and(|tracer| tracer.built(Traced::Subject).is_some()) {
+            self.schedule.note_traced_build();
+        }
         match self.schedule.next() {
             Step::Job(trial) => Step::Job(Assignment { trial, ceiling: self.schedule.ceiling() }),
             Step::Wait => Step::Wait,
@@ -114,6 +119,10 @@ impl<'a> Dispatcher for Hunt<'_, 'a> {
         let observation = tried.as_mut().map(|tried| std::mem::take(&mut tried.observation));
         self.schedule.observe(index, observation.unwrap_or_default());
         let flow = self.catch.add(tried);
+        if let (Some(tracer), ControlFlow::Break(())) = (self.tracer, flow) {
+            // Another thread may be waiting for a build.
+            tracer.abandon();
+        }
         (self.progress)(Progress::Searching { cases: self.catch.tally.total().compared() });
         flow
     }
@@ -127,6 +136,8 @@ pub(super) struct Trials<'a> {
     pub grace: Option<Instant>,
     /// The one search that answers for all threads, so that none repeats what another has learnt.
     pub shared_search: Option<Turnstile<Jury<'a>>>,
+    /// Whether a probe waits for the traced builds, so that their speed changes nothing.
+    pub has_to_repeat: bool,
 }
 
 impl<'a> Trials<'a> {
@@ -145,9 +156,14 @@ impl<'a> Trials<'a> {
 
     fn try_job(&self, judge: &mut Judge<'a>, job: Assignment) -> Result<Tried<'a>, Error> {
         let Trial { index, phase, allowances, is_own, .. } = job.trial;
-        let is_generated = matches!(job.trial.candidate, Candidate::Seed(_));
+        let is_generated = matches!(job.trial.candidate, Candidate::Script(_));
         judge.jury.set_deadline(self.deadline);
         let place = self.shared_search.as_ref().map(|search| search.place(index));
+        if let Candidate::Probe(probe) = job.trial.candidate {
+            drop(place);
+            let observation = probe.run(&mut judge.jury, self.has_to_repeat)?;
+            return Ok(Tried { observation, ..Tried::default() });
+        }
         let prepared = job.trial.prepare(&mut judge.jury, place)?;
 
         let mut tried = Tried {
@@ -165,9 +181,10 @@ impl<'a> Trials<'a> {
             return Ok(tried);
         }
         tried.objection = prepared.objection;
+        let is_named_shape = phase == Phase::Maximum && prepared.exploit.is_none();
         tried.tally.of(phase).invalid = tried.observation.rejected;
         let Some(input) = prepared.input else {
-            tried.rejected_shape = prepared.shape;
+            tried.rejected_shape = prepared.shape.filter(|_| is_named_shape);
             return Ok(tried);
         };
         if is_generated && job.ceiling.is_some_and(|bytes| input.text().len() >= bytes) {
@@ -199,7 +216,11 @@ impl<'a> Trials<'a> {
         tried.observation.subject =
             Some(Cost { time, finished: !is_tle, hardest: None, start: None });
         tried.observation.too_slow_at = is_tle.then(|| input.text().len());
-        tried.suspect = suspect.map(|suspect| Suspect { phase: Some(phase), ..suspect });
+        tried.suspect = suspect.map(|suspect| {
+            let script = tried.observation.script.clone();
+            let (shape, exploit) = (prepared.shape, prepared.exploit);
+            Suspect { origin: Origin { phase: Some(phase), script, shape, exploit }, ..suspect }
+        });
         Ok(tried)
     }
 }

@@ -1,6 +1,6 @@
 //! Judging a case that the user keeps.
 
-use crate::finding::{Stored, StoredAnswer, Suspect};
+use crate::finding::{Origin, Stored, StoredAnswer, Suspect};
 use crate::judge::{Allowances, Authority, Error, Expected, Input, Judge, Jury};
 use crate::program::Start;
 use crate::search::{Phase, Tally};
@@ -89,5 +89,6 @@ pub(super) fn try_stored<'a>(
     let suspect = case.try_subject(judge)?;
     let mut tally = case.tally(true);
     tally.of(Phase::Corpus).time = started.elapsed();
-    Ok((tally, suspect.map(|suspect| Suspect { phase: Some(Phase::Corpus), ..suspect })))
+    let origin = Origin { phase: Some(Phase::Corpus), ..Origin::default() };
+    Ok((tally, suspect.map(|suspect| Suspect { origin, ..suspect })))
 }

@@ -1,19 +1,22 @@
 //! The search for a failing input: the stored cases, then the schedule, then the finding.
 
+use std::sync::Mutex;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use super::evidence::{weaknesses, why_nothing_was_judged};
 use super::hunt::{Catch, Hunt, Trials, Tried};
 use super::stored::try_stored;
+use super::strategies::{builds_a_table, clues, strategies};
 use super::{StoppedBy, Summary, replay};
 use crate::finding::{Corpus, Minimising, Progress, Stored, hint_at_size, minimise};
-use crate::format::{Case, Format};
-use crate::judge::{Error, Input, Judge, Jury, Setup, Solution, Subject};
+use crate::format::Case;
+use crate::judge::{Error, Input, Judge, Jury, Setup, Solution, Subject, Traced, Tracer, lock};
 use crate::program::Program;
-use crate::search::strategy::{
-    Climbing, Generator, Grown, Maximum, Medium, Mutated, Random, Small, Steered, Strategy,
+use crate::search::{
+    Guide, Oracles, Order, Pace, Plan, Schedule, Shard, Turnstile, run_all, run_pool,
 };
-use crate::search::{Oracles, Order, Pace, Plan, Schedule, Shard, Turnstile, run_all, run_pool};
 
 /// After the search and the shrinking, confirming a finding may take this many time limits.
 const CONFIRMING_LIMITS: u32 = 3;
@@ -23,6 +26,8 @@ const LEAST_CONFIRMING_TIME: Duration = Duration::from_secs(1);
 const UNHURRIED_CONFIRMING_TIME: Duration = Duration::from_secs(10);
 /// Kept back from that, for storing and reporting.
 const REPORTING_TIME: Duration = Duration::from_millis(200);
+/// Most bugs show within this time, so no traced build takes a processor from the search before.
+const BEFORE_BUILDING: Duration = Duration::from_millis(150);
 /// At most this many of the shortest stored tests are mutated.
 const MOST_SAMPLES: usize = 256;
 
@@ -158,8 +163,8 @@ impl<'a> Stress<'_, 'a> {
         let shares_search = setup
             .search
             .is_some_and(|search| search.remembers || has_to_repeat && search.affordable.is_none());
-        let subject = &self.judges[0].contestant.subject.solution;
-        let programs = [Some(subject), setup.trusted.as_ref()].into_iter().flatten();
+        let subject = self.judges[0].contestant.subject;
+        let programs = [Some(&subject.solution), setup.trusted.as_ref()].into_iter().flatten();
         let mut programs = programs.filter_map(Solution::program).chain(&setup.reference);
         let plan = Plan {
             format: setup.format(),
@@ -176,7 +181,9 @@ impl<'a> Stress<'_, 'a> {
             jobs: settings.jobs,
             time_limit: setup.limits.time,
         };
-        let mut schedule = Schedule::new(plan, strategies(setup, samples, settings.seed));
+        let (clues, guide) = (clues(setup, subject, &samples), Mutex::new(Guide::default()));
+        let mut schedule =
+            Schedule::new(plan, strategies(setup, samples, &clues, &guide, settings.seed));
         if let Some(bytes) = self.catch.too_slow_at() {
             schedule.lower_ceiling(bytes);
         }
@@ -186,10 +193,16 @@ impl<'a> Stress<'_, 'a> {
             Turnstile::new(jury)
         });
         let grace = self.deadline.map(|deadline| settings.end_after(deadline, setup));
-        let trials = Trials { deadline: self.deadline, grace, shared_search };
+        let trials = Trials { deadline: self.deadline, grace, shared_search, has_to_repeat };
         let order = if pace == Pace::Clock { Order::AsFinished } else { Order::AsGiven };
-        let mut hunt = Hunt { schedule, catch: &mut self.catch, progress: settings.progress };
-        run_pool(&mut self.judges, order, &mut hunt, |judge, job| trials.run(judge, job));
+        let tracer = setup.tracer.as_ref();
+        let mut hunt =
+            Hunt { schedule, tracer, catch: &mut self.catch, progress: settings.progress };
+        while_building(tracer, || {
+            run_pool(&mut self.judges, order, &mut hunt, |judge, job| trials.run(judge, job));
+        });
+        let traced = tracer.and_then(|tracer| tracer.built(Traced::Subject)?);
+        self.summary.unreached = traced.and_then(|traced| lock(&guide).unreached(&traced.lines));
 
         let schedule = hunt.schedule;
         if let Some(shared) = trials.shared_search {
@@ -228,34 +241,23 @@ impl<'a> Stress<'_, 'a> {
     }
 }
 
-/// A search from a few integers meets most of the smaller ones. With `trusted`, nothing needs that.
-fn builds_a_table(setup: &Setup) -> bool {
-    setup.search.is_some_and(|search| search.remembers)
-        && setup.format().is_some_and(Format::has_only_integers)
-        && setup.trusted.is_none()
-}
-
-fn strategies<'a>(setup: &Setup<'a>, samples: Vec<Case>, seed: u64) -> Vec<Box<dyn Strategy + 'a>> {
-    let mut strategies: Vec<Box<dyn Strategy>> = Vec::new();
-    if let Some(problem) = setup.problem {
-        let format = &problem.format;
-        strategies.push(Box::new(Small::new(format)));
-        strategies.push(Box::new(Random::new(format, seed)));
-        if setup.has_hidden_constraints() {
-            strategies.push(Box::new(Grown::new(format, &samples, seed)));
-        }
-        strategies.push(Box::new(Mutated::new(format, samples, seed)));
-        strategies.push(Box::new(Medium::new(format, seed)));
-        strategies.push(Box::new(Steered::new(format, seed)));
-        strategies.push(Box::new(Maximum::new(format, problem.hard_cases(), seed)));
-        if builds_a_table(setup) {
-            strategies.push(Box::new(Climbing::new(format, seed)));
-        }
-    }
-    if setup.generator.is_some() {
-        strategies.push(Box::new(Generator::new(setup.format(), seed)));
-    }
-    strategies
+/// Does `work`, and beside it builds the traced programs, unless it is over before that begins.
+fn while_building(tracer: Option<&Tracer>, work: impl FnOnce()) {
+    let Some(tracer) = tracer else { return work() };
+    let (is_working, has_ended) = mpsc::channel::<()>();
+    thread::scope(|scope| {
+        // With no thread to spare, a run by the clock goes untraced.
+        drop(thread::Builder::new().spawn_scoped(scope, move || {
+            for which in Traced::BOTH {
+                if has_ended.recv_timeout(BEFORE_BUILDING) == Err(RecvTimeoutError::Timeout) {
+                    tracer.build(which);
+                }
+            }
+        }));
+        work();
+        drop(is_working);
+        tracer.abandon();
+    });
 }
 
 /// The first stored tests, and how many there are; all files are read only if they are to be `counted`.

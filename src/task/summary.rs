@@ -8,7 +8,7 @@ use super::evidence::{Weakness, check_differences, check_evidence, warnings};
 use crate::finding::Finding;
 use crate::judge::{Error, Judge, RunTimes, Setup};
 use crate::program::interrupt;
-use crate::search::Tally;
+use crate::search::{Tally, Unreached};
 
 #[derive(Debug, Default)]
 pub struct Summary {
@@ -22,6 +22,8 @@ pub struct Summary {
     pub exhausted: bool,
     /// How many of a generator's inputs were different.
     pub distinct: Option<u64>,
+    /// `None` where the subject was not traced.
+    pub unreached: Option<Unreached>,
     /// At most one, except in a replay.
     pub findings: Vec<Finding>,
     /// The stored cases that passed, in a replay, and whether each one's answer was judged.
@@ -82,6 +84,7 @@ impl Summary {
         if self.error.is_some() || !self.findings.is_empty() {
             self.weaknesses.clear();
             self.exhausted = false;
+            self.unreached = None;
         }
         self.warnings = warnings(setup, &self.weaknesses);
     }

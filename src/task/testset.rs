@@ -45,7 +45,10 @@ impl<'a> Inputs<'a> {
         seed: u64,
     ) -> Result<Self, Error> {
         let format = &problem.format;
-        let shapes = Maximum::new(format, problem.hard_cases(), seed);
+        let mut shapes = Maximum::new(format, problem.hard_cases(), seed);
+        if *wanted != Wanted::Maximum {
+            shapes = shapes.with_shapes(format.hacks());
+        }
         let names: Vec<String> = shapes.names().map(str::to_owned).collect();
         let mut strategies: Vec<Box<dyn Strategy>> = Vec::new();
         match wanted {

@@ -24,6 +24,10 @@ pub(in crate::format) enum Letters {
     SameRows,
     /// Those of the string before it, as far as they go.
     Copied,
+    /// Of two letters, by the parity of the bits of their place and of their row.
+    ThueMorse {
+        is_complement: bool,
+    },
 }
 
 /// Up to four letters, which the strings of one test share.
@@ -153,7 +157,9 @@ impl Letters {
         let widest = widths.iter().copied().max().unwrap_or(0);
         let pattern = match self {
             Letters::Only(index) => vec![letters[index % letters.len()]],
-            Letters::Alternating => letters[..letters.len().min(2)].to_vec(),
+            Letters::Alternating | Letters::ThueMorse { .. } => {
+                letters[..letters.len().min(2)].to_vec()
+            }
             Letters::Periodic => drawn(letters, 1 + choices.spread(7) as usize, choices),
             Letters::SameRows => drawn(&common, widest, choices),
             _ => Vec::new(),
@@ -165,6 +171,12 @@ impl Letters {
             Letters::SameRows => pattern[..width].to_vec(),
             Letters::Only(_) | Letters::Alternating | Letters::Periodic => {
                 pattern.iter().cycle().skip(row % pattern.len()).take(width).copied().collect()
+            }
+            Letters::ThueMorse { is_complement } => {
+                let shift = row.count_ones() + u32::from(is_complement);
+                let letter =
+                    |at: usize| pattern[(at.count_ones() + shift) as usize % pattern.len()];
+                (0..width).map(letter).collect()
             }
             Letters::Runs => {
                 let mut text = Vec::new();

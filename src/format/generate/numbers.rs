@@ -1,5 +1,6 @@
 //! Which numbers to ask for: bounds, the edges of machine words, echoes of other values, patterns.
 
+use super::hacks::{Attack, Special};
 use crate::format::choices::Choices;
 use crate::format::expr::Span;
 
@@ -51,6 +52,8 @@ pub(in crate::format) enum Numbers {
     Within(Window),
     /// One above the least or one below the greatest, where a real has all of its digits.
     NextToBounds,
+    Against(Attack),
+    Special(Special),
     // The rest are for a few symbols, such as the kinds of a row.
     Only(i64),
     /// Some far commoner than others.
@@ -77,6 +80,10 @@ pub(in crate::format) struct Window {
 impl Window {
     pub(super) fn plain(start: i64, width: u32) -> Window {
         Window { start, width, step: 1, lean: 0 }
+    }
+
+    pub(super) fn spaced(start: i64, width: u32, step: i64) -> Window {
+        Window { start, width, step, lean: 0 }
     }
 
     /// Mostly at the simplest values, and otherwise at a bound, a landmark or anywhere.
@@ -209,7 +216,11 @@ impl Stream {
                 FewValues => 2 + choices.below(3),
                 _ => 0,
             };
-            self.kept = (0..kept).map(|_| biased(choices)).collect();
+            self.kept = match self.pattern {
+                Against(attack) => attack.list(span, self.length),
+                Special(special) => special.within(span, self.length, choices),
+                _ => (0..kept).map(|_| biased(choices)).collect(),
+            };
             if self.pattern == AllButOneEqual {
                 let anywhere = choices.below(self.length);
                 self.turning_point = choices.pick(&[0, self.length - 1, anywhere]);
@@ -224,6 +235,8 @@ impl Stream {
             Numbers::Uniform | Numbers::Ascending | Numbers::Descending => choices.within(span),
             Numbers::Within(window) => window.draw(span, choices),
             Numbers::Biased => biased(choices),
+            Numbers::Special(_) if self.kept.is_empty() => biased(choices),
+            Numbers::Against(_) => self.kept[at % self.length],
             Numbers::Spread => spread(span, origin, choices),
             Numbers::Top => span.hi,
             Numbers::NearTop => span.hi - slight(choices),
@@ -241,7 +254,7 @@ impl Stream {
             Numbers::Falling => span.hi - at as i128 * span.count() / self.length as i128,
             Numbers::Cycling => span.lo + at as i128 % span.count(),
             Numbers::Runs | Numbers::ThenAnother => self.run(span, choices),
-            Numbers::FewValues | Numbers::Skewed => choices.pick(&self.kept),
+            Numbers::FewValues | Numbers::Skewed | Numbers::Special(_) => choices.pick(&self.kept),
             Numbers::Cluster => self.kept[0] + choices.within(Span::new(-2, 2)),
             Numbers::Extremes => choices.pick(&[span.lo, span.hi]),
             Numbers::Alternating => [span.hi, span.lo][at % 2],

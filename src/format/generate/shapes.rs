@@ -2,8 +2,10 @@
 
 use super::aim::{Aim, Patterns};
 use super::figure::Figure;
+use super::hacks::{Exploit, lighten_rungs};
 use super::letters::Letters;
 use super::numbers::Numbers;
+use super::scaling::Scaling;
 use super::topology::Topology;
 use crate::format::case::Case;
 use crate::format::choices::Choices;
@@ -15,9 +17,13 @@ use crate::format::pack::Pack;
 #[derive(Debug, Clone)]
 pub struct Shape {
     pub name: String,
-    aim: Aim,
+    /// If it is a hack.
+    pub exploit: Option<Exploit>,
+    pub(super) aim: Aim,
     /// Whether sums are shared among as many tests as allowed, or go to the first.
-    most_tests: bool,
+    pub(super) most_tests: bool,
+    /// A short test whose values it has.
+    pub(super) model: Option<(Case, Scaling)>,
 }
 
 impl Format {
@@ -38,11 +44,18 @@ impl Format {
             && own.all(|it| it.as_signed_sum().is_some_and(|(slots, _)| slots.contains(&(var, -1))))
     }
 
-    /// All have the greatest lengths. The first has every free integer at its bound too, and
-    /// uniformly random values otherwise.
-    pub fn shapes(&self) -> Vec<Shape> {
+    /// The amounts that are no lengths, and can each be chosen by itself.
+    pub(super) fn value_columns(&self) -> Vec<usize> {
+        let is_value = |var: &usize| {
+            let of = &self.vars[*var];
+            self.is_dimension(*var) && of.kind.traits().are_independent && !of.is_length
+        };
+        self.columns().filter(is_value).collect()
+    }
+
+    /// The greatest lengths, and uniformly random values.
+    pub fn largest_shape(&self) -> Shape {
         let mut base = Aim { largest: true, ..Aim::capped(self.full_size()) };
-        let lengths = self.lengths();
         for (var, patterns) in base.patterns.iter_mut().enumerate() {
             let numbers = Some(match self.vars[var].is_length {
                 true if self.shortens(var) => Numbers::Bottom,
@@ -57,17 +70,25 @@ impl Format {
                 palette: None,
             };
         }
+        Shape {
+            name: "random".to_owned(),
+            exploit: None,
+            aim: base,
+            most_tests: false,
+            model: None,
+        }
+    }
+
+    /// All have the greatest lengths. The first has every free integer at its bound too, and
+    /// uniformly random values otherwise.
+    pub fn shapes(&self) -> Vec<Shape> {
+        let (base, lengths, values) = (self.largest_shape(), self.lengths(), self.value_columns());
         let mut shapes = Vec::new();
         let mut add = |name: String, most_tests: bool, change: &dyn Fn(&mut Aim)| {
-            let mut aim = base.clone();
-            change(&mut aim);
-            shapes.push(Shape { name, aim, most_tests });
+            let mut shape = Shape { name, most_tests, ..base.clone() };
+            change(&mut shape.aim);
+            shapes.push(shape);
         };
-        let is_value = |var: &usize| {
-            let of = &self.vars[*var];
-            self.is_dimension(*var) && of.kind.traits().are_independent && !of.is_length
-        };
-        let values: Vec<usize> = self.columns().filter(is_value).collect();
         let set = |aim: &mut Aim, vars: &[usize], numbers| {
             vars.iter().for_each(|var| aim.patterns[*var].numbers = Some(numbers))
         };
@@ -144,11 +165,25 @@ impl Format {
             let wanted =
                 if shape.most_tests { self.most_tests().min(most) } else { self.least_tests() };
             let more = wanted.saturating_sub(pack.cases().len() + 1);
-            if pack.draw(&shape.aim, more, choices).is_none_or(|case| pack.add(case).is_err()) {
+            let case = pack.draw(&shape.aim, more, choices).and_then(|it| self.finish(shape, it));
+            if case.is_none_or(|case| pack.add(case).is_err()) {
                 break;
             }
         }
         if was_late() { None } else { pack.finish() }
+    }
+
+    /// Does what the shape needs and no pattern of one column can say.
+    fn finish(&self, shape: &Shape, mut case: Case) -> Option<Case> {
+        let is_ladder = |var: &usize| shape.aim.patterns[*var].topology == Some(Topology::Ladder);
+        if let Some(var) = self.columns().find(is_ladder) {
+            lighten_rungs(self, &mut case, var);
+            case = self.repair(case, var)?;
+        }
+        match &shape.model {
+            Some((model, scaling)) => self.filled_from(case, model, *scaling),
+            None => Some(case),
+        }
     }
 }
 

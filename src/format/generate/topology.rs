@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use super::aim::Patterns;
+use super::hacks::ladder;
 use crate::format::choices::Choices;
 use crate::format::deadline::{in_time, until_late};
 
@@ -22,6 +23,8 @@ pub(in crate::format) enum Topology {
     Hubs,
     /// Equal paths from one centre.
     Spider,
+    /// A grid of two rows. As a tree, it lacks one rail.
+    Ladder,
 }
 
 impl Topology {
@@ -68,6 +71,7 @@ impl Topology {
             Topology::Binary => child / 2,
             Topology::Deep => child - 1 - choices.below(few.min(child - 1)),
             Topology::Hubs => 1 + choices.below(few.min(child - 1)),
+            Topology::Ladder => child - 1 - child % 2,
             Topology::Spider => child.saturating_sub(few).max(1),
         };
         until_late(2..=vertices).map(parent).collect()
@@ -100,7 +104,9 @@ impl EdgeRules {
     ) -> Option<Vec<(usize, usize)>> {
         let is_forest = self.acyclic && !self.directed;
         let mut edges = Vec::new();
-        if self.connected || is_forest || topology != Topology::Random {
+        if topology == Topology::Ladder && !self.acyclic {
+            edges = ladder(self, vertices, count);
+        } else if self.connected || is_forest || topology != Topology::Random {
             edges = topology
                 .parents(vertices.min(2 * count + 1), choices)
                 .into_iter()

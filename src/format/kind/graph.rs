@@ -178,6 +178,11 @@ impl Graph {
         }
     }
 
+    /// Whether it has weights, and may have cycles.
+    pub fn has_room_for_a_grid(&self) -> bool {
+        self.columns.len() > 2 && !self.rules.acyclic
+    }
+
     /// What two edges share when they are copies of each other.
     fn identity(&self, (from, to): Ends) -> Ends {
         if self.rules.directed { (from, to) } else { (from.min(to), from.max(to)) }

@@ -9,7 +9,7 @@ use crate::format::deadline::{in_time, sort_in_time, until_late};
 use crate::format::declare::{Arguments, Declared, Declarer};
 use crate::format::draft::Draft;
 use crate::format::enumerate::Walk;
-use crate::format::expr::Expr;
+use crate::format::expr::{Expr, Span};
 use crate::format::generate::{Drawing, Numbers, Patterns};
 use crate::format::model::{Distinct, Format, Node};
 use crate::format::syntax::{Name, Parsed};
@@ -94,6 +94,10 @@ fn arranged(pattern: Numbers, length: usize, choices: &mut dyn Choices) -> Vec<i
         Numbers::Cluster => values.rotate_left(choices.below(length)),
         Numbers::AllButOneEqual | Numbers::FewValues => {
             values.swap(choices.below(length), choices.below(length))
+        }
+        Numbers::Against(attack) => {
+            let ranks = attack.list(Span::new(1, length as i128), length);
+            values = ranks.into_iter().map(|rank| rank as i64).collect();
         }
         Numbers::Paired => values.chunks_mut(2).for_each(<[i64]>::reverse),
         Numbers::Alternating => values.sort_by_key(|value| (*value).min(length as i64 + 1 - value)),

@@ -9,15 +9,16 @@ use super::cache::{Cache, Key};
 use super::compiler::{self, Compiler};
 use super::executable::{find_tool, search};
 use super::java::{self, Classes};
-use super::language::{COMPILE, Family, Language};
+use super::language::{Family, Language};
 use super::precompiled::{self, PrecompiledHeader};
 use super::process::ToolRunner;
-use super::{depfile, fork_server, shown};
+use super::{depfile, instrumenting, runtime, shown};
 use crate::program::backend::linux::warm;
 use crate::program::command::Word;
 use crate::program::error::{NO_DESCRIPTORS, NO_PROCESSES};
+use crate::program::instrument::RANDOM_HEADER;
 use crate::program::run::stderr::first_lines;
-use crate::program::{Exit, KILLED, ProgramError, Run, Verdict};
+use crate::program::{Exit, Instrument, KILLED, ProgramError, Run, Verdict};
 use crate::text::{is_utf16, without_bom};
 
 const SANITIZERS: [&str; 5] = [
@@ -63,13 +64,15 @@ pub struct Build<'a> {
     pub language: &'a Language,
     pub classes: &'a Classes,
     pub sanitize: bool,
+    /// Only for C and C++.
+    pub instrument: Option<Instrument>,
     pub cache: &'a Cache,
     /// The folder of `counterplay.toml`, where there is one.
     pub config_folder: Option<&'a Path>,
 }
 
 /// A compiler's run that failed.
-struct Failure {
+pub struct Failure {
     run: Run,
     diagnostics: String,
 }
@@ -83,6 +86,10 @@ impl Build<'_> {
         let mut key = Key::new("build");
         key.add(self.text);
         key.add(warm::C_SERVER);
+        if let Some(instrument) = self.instrument {
+            key.add(instrument.c_runtime());
+            key.add(RANDOM_HEADER);
+        }
         key.add_words(&command);
         key.add_words(&[tools.home, self.source]);
         key.add_stamp(Path::new(&command[0]));
@@ -110,7 +117,7 @@ impl Build<'_> {
         Ok(Some(self.cache.store(&key, files, &folder)?.folder))
     }
 
-    fn command(
+    pub fn command(
         &self,
         home: &Path,
         source: &Path,
@@ -172,6 +179,12 @@ impl Build<'_> {
         folder: &Path,
         tools: &mut ToolRunner,
     ) -> Result<Vec<PathBuf>, ProgramError> {
+        if let Some((instrument, compiler)) = self.instrument.zip(compiler) {
+            return match instrumenting::compile(self, instrument, compiler, folder, tools)? {
+                true => Ok(Vec::new()),
+                false => Err(ProgramError::Failed(format!("{} cannot be instrumented", self.name))),
+            };
+        }
         let mut source = self.source.to_owned();
         if self.language.family == Family::Java {
             source = tools.new_folder()?.join(format!("{}.java", self.classes.file));
@@ -206,8 +219,7 @@ impl Build<'_> {
         compiler: Option<&Compiler>,
         tools: &mut ToolRunner,
     ) -> Result<Option<PrecompiledHeader>, ProgramError> {
-        // A user's own `build` may hold flags that we cannot pick out.
-        let is_usual = self.language.name == "cpp" && self.language.build.join(" ") == COMPILE;
+        let is_usual = self.language.name == "cpp" && self.language.has_usual_build();
         let Some(compiler) = compiler.filter(|_| is_usual) else { return Ok(None) };
         if !precompiled::could_use(&String::from_utf8_lossy(without_bom(self.text))) {
             return Ok(None);
@@ -225,7 +237,7 @@ impl Build<'_> {
     }
 
     /// Sets of further arguments that link the fork server in, the fastest to fork first.
-    fn fork_links(
+    pub fn fork_links(
         &self,
         compiler: Option<&Compiler>,
         command: &[OsString],
@@ -238,7 +250,7 @@ impl Build<'_> {
             _ => None,
         };
         let Some(c_compiler) = c_compiler else { return Ok(Vec::new()) };
-        let Some(object) = fork_server::object(&c_compiler, self.cache, tools)? else {
+        let Some(object) = runtime::object(warm::C_SERVER, &c_compiler, self.cache, tools)? else {
             return Ok(Vec::new());
         };
         if self.language.family == Family::Rust {
@@ -291,7 +303,7 @@ impl Build<'_> {
 }
 
 /// Runs `command` with the first of `fork_links` that links, or else with none.
-fn compile_and_link(
+pub fn compile_and_link(
     command: &[OsString],
     fork_links: &[Vec<OsString>],
     folder: &Path,

@@ -47,7 +47,7 @@ pub const RUN_PLACEHOLDERS: [&str; 8] = [
 ];
 
 /// The `build` of C and C++.
-pub const COMPILE: &str = "{tool} {source} {flags} -o {binary}";
+const COMPILE: &str = "{tool} {source} {flags} -o {binary}";
 
 /// What a JVM or Node holds beside the heap, which their own flags keep within the limit.
 const VIRTUAL_MACHINE: u64 = 96 << 20;
@@ -114,6 +114,11 @@ impl Language {
             hosted(Language::new("java", Family::Java, java)),
             hosted(Language::new("javascript", Family::Other, javascript)),
         ]
+    }
+
+    /// A user's own `build` may hold flags that we cannot pick out, or add to.
+    pub fn has_usual_build(&self) -> bool {
+        self.family == Family::Gcc && self.build.join(" ") == COMPILE
     }
 
     /// The language as the source's first line asks for it.

@@ -6,18 +6,20 @@ mod compiler;
 mod config;
 mod depfile;
 mod executable;
-mod fork_server;
 mod imports;
+mod instrumenting;
 mod java;
 mod language;
 mod precompiled;
 mod process;
+mod runtime;
 mod shim;
 
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{self, Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 use build::Build;
@@ -30,7 +32,7 @@ use super::backend::linux;
 use super::backend::linux::warm::Forking;
 use super::command::{Piece, Recipe, Word};
 use super::sources::Sources;
-use super::{Program, ProgramError};
+use super::{Instrument, Instrumented, Program, ProgramError};
 use crate::text::{clip, escape_line, read_source};
 
 const LARGEST_SOURCE: u64 = 64 << 20;
@@ -38,6 +40,14 @@ const LARGEST_SOURCE: u64 = 64 << 20;
 const BUILD_ATTEMPTS: usize = 3;
 /// ASan's own tables and its quarantine of freed memory.
 const SANITIZER_MEMORY: u64 = 128 << 20;
+
+/// Which build of a C or C++ source is meant.
+#[derive(Clone, Copy, Default)]
+struct Variant<'a> {
+    sanitize: bool,
+    instrument: Option<Instrument>,
+    abandoned: Option<&'a AtomicBool>,
+}
 
 /// The languages, as `counterplay.toml` sets them, and the build cache.
 #[derive(Debug)]
@@ -94,6 +104,58 @@ impl Toolbox {
         base: &Path,
         sanitize: bool,
     ) -> Result<Program, ProgramError> {
+        Ok(Program(Arc::new(self.recipe(
+            spec,
+            base,
+            Variant { sanitize, ..Variant::default() },
+        )?)))
+    }
+
+    /// `None` unless `spec` is a C, C++ or Python source that can be built so. Once `abandoned` is
+    /// set, the build ends with [`ProgramError::OutOfTime`].
+    pub fn instrument(
+        &self,
+        spec: &OsStr,
+        base: &Path,
+        instrument: Instrument,
+        abandoned: Option<&AtomicBool>,
+    ) -> Result<Option<Instrumented>, ProgramError> {
+        let variant = Variant { sanitize: false, instrument: Some(instrument), abandoned };
+        let mut recipe = match self.recipe(spec, base, variant) {
+            Err(ProgramError::Failed(_)) => return Ok(None),
+            recipe => recipe?,
+        };
+        let first = PathBuf::from(recipe.words[0].text());
+        let language = recipe.source.as_deref().and_then(|source| self.language(source));
+        let folder = match (recipe.forking, &recipe.source) {
+            (Some(Forking::Python(at)), Some(script)) => {
+                let cache = self.cache()?;
+                let home = recipe.folder.as_deref().or(script.parent()).unwrap_or(script);
+                let tools = &mut ToolRunner::new(&self.helper, cache.folder(), home);
+                let rewritten = instrumenting::rewrite(&first, script, instrument, cache, tools)?;
+                if let Some(folder) = &rewritten {
+                    recipe.words[at] = Word::literal(folder.join(instrumenting::REWRITTEN));
+                    recipe._cache = cache.temporary.clone();
+                }
+                rewritten
+            }
+            _ if language.is_some_and(Language::has_usual_build) => {
+                first.parent().filter(|_| recipe.forking.is_some()).map(Path::to_owned)
+            }
+            _ => None,
+        };
+        Ok(folder.map(|folder| Instrumented {
+            program: Program(Arc::new(recipe)),
+            lines: instrumenting::read_lines(&folder),
+        }))
+    }
+
+    fn cache(&self) -> Result<&Cache, ProgramError> {
+        let cache = self.cache.get_or_init(|| Ok(Cache::open(self.cache_place.as_deref())?));
+        cache.as_ref().map_err(Clone::clone)
+    }
+
+    fn recipe(&self, spec: &OsStr, base: &Path, variant: Variant) -> Result<Recipe, ProgramError> {
         let base = path::absolute(Path::new(".").join(base))?;
         let (first, arguments) = split(spec, &base)?;
         let file = base.join(&first);
@@ -104,6 +166,7 @@ impl Toolbox {
             name: shown(spec),
             stem: stem(&first),
             words: Vec::new(),
+            source: None,
             folder: None,
             forking: None,
             sources: Sources::default(),
@@ -115,7 +178,8 @@ impl Toolbox {
         let mut needs_base = arguments.iter().any(|argument| names_a_file(argument, &base));
         match self.language(&file) {
             Some(language) if file.is_file() => {
-                self.build_source(&file, language, sanitize, &mut recipe)?;
+                self.build_source(&file, language, variant, &mut recipe)?;
+                recipe.source = Some(file);
             }
             _ => {
                 let executable = self.executable(&first, &base)?;
@@ -141,6 +205,7 @@ impl Toolbox {
                     add_source(&mut recipe.sources, &executable);
                 } else if let Some(script) = script {
                     add_source(&mut recipe.sources, &base.join(script));
+                    recipe.source = Some(base.join(script));
                 }
             }
         }
@@ -148,7 +213,7 @@ impl Toolbox {
         recipe.words.extend(arguments.iter().map(|argument| Word::parse(argument, &seed)));
         recipe.forking = recipe.forking.or_else(|| python_script(&recipe.words));
         recipe.folder = needs_base.then_some(base);
-        Ok(Program(Arc::new(recipe)))
+        Ok(recipe)
     }
 
     fn language(&self, file: &Path) -> Option<&Language> {
@@ -178,18 +243,19 @@ impl Toolbox {
         &self,
         source: &Path,
         language: &Language,
-        sanitize: bool,
+        variant: Variant,
         recipe: &mut Recipe,
     ) -> Result<(), ProgramError> {
-        let cache = self.cache.get_or_init(|| Ok(Cache::open(self.cache_place.as_deref())?));
-        let cache = cache.as_ref().map_err(Clone::clone)?;
+        let cache = self.cache()?;
         let home = self.home.as_deref().or(source.parent()).unwrap_or(source);
-        let sanitize = sanitize && language.family == Family::Gcc;
+        let sanitize = variant.sanitize && language.family == Family::Gcc;
+        let instrument = variant.instrument.filter(|_| language.has_usual_build());
         let name = &recipe.name.clone();
         if fs::metadata(source).is_ok_and(|file| file.len() > LARGEST_SOURCE) {
             return Err(unreadable(source, "it is larger than the limit of 64 MB"));
         }
         let tools = &mut ToolRunner::new(&self.helper, cache.folder(), home);
+        tools.abandoned = variant.abandoned;
         for _ in 0..BUILD_ATTEMPTS {
             let text = &fs::read(source).map_err(|error| unreadable(source, error))?;
             let language = &mut language.adapted_to(text);
@@ -203,8 +269,17 @@ impl Toolbox {
                 _ => java::Classes::default(),
             };
             let config_folder = self.home.as_deref();
-            let build =
-                Build { name, source, text, language, classes, sanitize, cache, config_folder };
+            let build = Build {
+                name,
+                source,
+                text,
+                language,
+                classes,
+                sanitize,
+                instrument,
+                cache,
+                config_folder,
+            };
             if language.build.is_empty() {
                 return complete(recipe, &build, home, home);
             }

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use crate::program::backend::linux::helper::Helper;
@@ -24,11 +25,13 @@ pub struct ToolRunner<'a> {
     started: Option<(Helper, Streams)>,
     /// Where a tool runs, and so where relative paths in its flags start.
     pub home: &'a Path,
+    /// Once set, every run ends with [`ProgramError::OutOfTime`].
+    pub abandoned: Option<&'a AtomicBool>,
 }
 
 impl<'a> ToolRunner<'a> {
     pub fn new(helper_executable: &'a Path, cache_folder: &'a Path, home: &'a Path) -> Self {
-        ToolRunner { helper_executable, cache_folder, started: None, home }
+        ToolRunner { helper_executable, cache_folder, started: None, home, abandoned: None }
     }
 
     /// A new, empty folder inside the cache, from where a build can be renamed into place.
@@ -38,7 +41,7 @@ impl<'a> ToolRunner<'a> {
     }
 
     pub fn run(&mut self, words: Vec<OsString>) -> Result<Run, ProgramError> {
-        let folder = self.home.into();
+        let (folder, abandoned) = (self.home.into(), self.abandoned);
         let (helper, streams) = self.start()?;
         let launch = Launch {
             words,
@@ -49,7 +52,9 @@ impl<'a> ToolRunner<'a> {
             file_size: LIMITS.output + 1,
         };
         streams.load(&[])?;
-        let usage = helper.run(launch, Watch::new(streams, LIMITS, None).rarely())?;
+        let mut watch = Watch::new(streams, LIMITS, None).rarely();
+        watch.abandoned = abandoned;
+        let usage = helper.run(launch, watch)?;
         Ok(Run::judge(usage, streams, &LIMITS, &LIMITS)?)
     }
 

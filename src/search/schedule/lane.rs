@@ -34,6 +34,8 @@ pub(super) struct Lane<'a> {
     pub strategy: Box<dyn Strategy + 'a>,
     pub is_done: bool,
     pub spent: Duration,
+    /// Its share of the time for which it was not ready.
+    pub forgone: Duration,
     /// The part of that which went on inputs that were too costly for the oracle.
     pub wasted: Duration,
     /// And the part of that which went on inputs within or near the known sizes.
@@ -41,6 +43,8 @@ pub(super) struct Lane<'a> {
     /// Turns so far, and those in a row that gave nothing.
     pub turns: u64,
     pub dry_turns: u32,
+    /// How many trials had been given out when it last had nothing.
+    pub idle_at: Option<u64>,
     pub has_given: bool,
     /// Its trials that are out, and those of them that go beyond the known sizes.
     pub out: usize,
@@ -54,10 +58,12 @@ impl<'a> Lane<'a> {
             strategy,
             is_done: false,
             spent: Duration::ZERO,
+            forgone: Duration::ZERO,
             wasted: Duration::ZERO,
             wasted_nearby: Duration::ZERO,
             turns: 0,
             dry_turns: 0,
+            idle_at: None,
             has_given: false,
             out: 0,
             exploring: 0,
@@ -66,13 +72,13 @@ impl<'a> Lane<'a> {
     }
 
     pub fn is_dry(&self) -> bool {
-        self.is_done || self.dry_turns >= DRY_TURNS
+        self.is_done || self.dry_turns >= DRY_TURNS || !self.strategy.is_ready()
     }
 
     /// The lane for which this is least goes next. `ahead` is what it has to save up first.
     pub fn due(&self, ahead: Duration) -> Duration {
         let delay = DRY_DELAY.saturating_mul(self.dry_turns.saturating_pow(2));
-        (self.spent + ahead + delay) / self.strategy.share()
+        (self.spent + self.forgone + ahead + delay) / self.strategy.share()
     }
 
     /// The less of its time has been wasted, the bolder it may be: near the known sizes while that
@@ -88,6 +94,11 @@ impl<'a> Lane<'a> {
         Terms { spare, boldest }
     }
 
+    /// Gives up what it has saved before another lane was `due`.
+    pub fn keep_up_with(&mut self, due: Duration) {
+        self.forgone = self.forgone.max((due * self.strategy.share()).saturating_sub(self.spent));
+    }
+
     pub fn can_afford_gambles(&self) -> bool {
         self.wasted * GAMBLING_PARTS <= self.spent
     }
@@ -98,8 +109,8 @@ impl<'a> Lane<'a> {
         self.spent += ticket.charged;
         self.out += 1;
         self.exploring += usize::from(ticket.explores());
-        // A seed may give nothing new either.
-        if ticket.tests > 0 {
+        // A script may give nothing new either.
+        if ticket.tests > 0 || self.strategy.only_traces() {
             self.dry_turns = 0;
         }
     }

@@ -33,6 +33,12 @@ const LONGEST_LAG: u64 = 512;
 const SHORT_LAG: u64 = 8;
 /// A run without a clock ends once this many files in a row have been invalid.
 const MOST_INVALID_FILES: u32 = 2000;
+/// Tracing gets one part for this many that the other strategies spend, and this much to start with.
+const TRACING_PARTS: u32 = 16;
+const TRACING_CREDIT: Duration = Duration::from_millis(60);
+/// A run without a clock waits for the traced builds, so it asks for them only after this many
+/// trials, or half of its cases.
+const TRIALS_BEFORE_TRACING: u64 = 256;
 
 pub struct Schedule<'a> {
     plan: Plan<'a>,
@@ -54,6 +60,7 @@ pub struct Schedule<'a> {
     /// After a TLE, inputs stay under this many bytes.
     ceiling: Option<usize>,
     unbuilt: Vec<String>,
+    has_traced_build: bool,
 }
 
 impl<'a> Schedule<'a> {
@@ -73,6 +80,7 @@ impl<'a> Schedule<'a> {
             invested: Duration::ZERO,
             ceiling: None,
             unbuilt: Vec::new(),
+            has_traced_build: false,
         }
     }
 
@@ -95,6 +103,7 @@ impl<'a> Schedule<'a> {
                 self.due_to_hear = self.heard + 1;
                 continue;
             };
+            self.hold_back_the_unready(lane);
             let trial = format::with_deadline(self.plan.deadline(), is_interrupted, || {
                 self.give_turn(lane)
             });
@@ -113,6 +122,11 @@ impl<'a> Schedule<'a> {
         } else if let Some(ticket) = self.tickets.get_mut(&index) {
             ticket.observation = Some(observation);
         }
+    }
+
+    /// A run by the clock gives out no probe before this.
+    pub fn note_traced_build(&mut self) {
+        self.has_traced_build = true;
     }
 
     pub fn is_late(&self) -> bool {
@@ -170,13 +184,19 @@ impl<'a> Schedule<'a> {
 
     fn choose_lane(&self) -> Option<usize> {
         let gives_up = self.plan.pace != Pace::Clock && self.invalid_in_a_row >= MOST_INVALID_FILES;
-        if self.cases_left() == 0 || gives_up || self.lanes.iter().all(Lane::is_dry) {
+        let searches = |lane: &Lane| !lane.strategy.only_traces() || self.plan.pace == Pace::Turns;
+        let is_over = self.lanes.iter().filter(|lane| searches(lane)).all(Lane::is_dry);
+        if self.cases_left() == 0 || gives_up || is_over {
             return None;
+        }
+        if let Some(lane) = self.choose_tracing_lane() {
+            return Some(lane);
         }
         let head_start = self.lanes.iter().position(|lane| self.has_head_start(lane));
         let is_past_halfway = self.is_past_halfway();
         let ready = self.lanes.iter().enumerate().filter(|(index, lane)| {
-            head_start.is_none_or(|only| only == *index) && !lane.is_done && !self.is_busy(lane)
+            let has_inputs = searches(lane) && !lane.is_done && lane.strategy.is_ready();
+            head_start.is_none_or(|only| only == *index) && has_inputs && !self.is_busy(lane)
         });
         let (index, lane) = ready.min_by_key(|(_, lane)| {
             // However costly its inputs look, a strategy gets one turn.
@@ -188,6 +208,38 @@ impl<'a> Schedule<'a> {
         // A strategy that has run dry is no reason not to wait for a busy one.
         let waits_for_another = lane.is_dry() && self.lanes.iter().any(|lane| self.is_busy(lane));
         (!waits_for_another).then_some(index)
+    }
+
+    fn choose_tracing_lane(&self) -> Option<usize> {
+        let tracing = || self.lanes.iter().enumerate().filter(|(_, it)| it.strategy.only_traces());
+        let is_time = match self.plan.pace {
+            // A probe is charged little until it is heard, so only a few may be out.
+            Pace::Clock => {
+                let out: usize = tracing().map(|(_, lane)| lane.out).sum();
+                self.has_traced_build && out < self.plan.jobs.div_ceil(4)
+            }
+            Pace::Estimate => self.given >= TRIALS_BEFORE_TRACING || self.is_past_halfway(),
+            Pace::Turns => false,
+        };
+        let all: Duration = self.lanes.iter().map(|lane| lane.spent).sum();
+        let own: Duration = tracing().map(|(_, lane)| lane.spent).sum();
+        if !is_time || own > TRACING_CREDIT + (all - own) / TRACING_PARTS {
+            return None;
+        }
+        // One that has nothing yet asks again once something else has been given out.
+        let ready = tracing().filter(|(_, it)| !it.is_done && it.idle_at != Some(self.given));
+        ready.min_by_key(|(_, lane)| lane.due(Duration::ZERO)).map(|(index, _)| index)
+    }
+
+    /// Otherwise a strategy that starts late would have the run to itself until it had caught up.
+    fn hold_back_the_unready(&mut self, chosen: usize) {
+        let chosen = &self.lanes[chosen];
+        if chosen.dry_turns == 0 && !chosen.strategy.only_traces() {
+            let due = chosen.due(Duration::ZERO);
+            let unready = self.lanes.iter_mut().filter(|lane| !lane.strategy.is_ready());
+            // One with large inputs has to save up for them.
+            unready.filter(|it| it.strategy.usual_bulk() == 0).for_each(|it| it.keep_up_with(due));
+        }
     }
 
     fn has_head_start(&self, lane: &Lane) -> bool {
@@ -202,11 +254,14 @@ impl<'a> Schedule<'a> {
             return true;
         }
         // The largest inputs leave half of the threads to the others, while there are others.
-        let is_largest = |lane: &Lane| lane.strategy.phase() == Phase::Maximum;
+        let is_largest = |lane: &Lane| lane.strategy.usual_bulk() > 0;
         self.plan.pace == Pace::Clock
             && is_largest(lane)
             && lane.out >= self.plan.jobs.div_ceil(2)
-            && self.lanes.iter().any(|other| !is_largest(other) && !other.is_dry())
+            && self
+                .lanes
+                .iter()
+                .any(|other| !is_largest(other) && !other.is_dry() && !other.strategy.only_traces())
     }
 
     fn terms(&self, lane: &Lane) -> Terms {
@@ -267,7 +322,10 @@ impl<'a> Schedule<'a> {
             Next::Input(candidate) if self.is_under_ceiling(&candidate) => {
                 return self.issue(index, candidate, terms);
             }
-            Next::Input(_) | Next::Retry => self.lanes[index].dry_turns += 1,
+            Next::Input(_) | Next::Retry => {
+                self.lanes[index].dry_turns += 1;
+                self.lanes[index].idle_at = Some(self.given);
+            }
             Next::Done => self.lanes[index].is_done = true,
         }
         None
@@ -295,9 +353,12 @@ impl<'a> Schedule<'a> {
                     Ticket::for_tests(&self.plan, &self.prices, (index, phase), tests, terms);
                 (ticket, self.plan.oracles.allowances(tests, terms, self.longest_wait()))
             }
-            Candidate::Seed(_) => {
+            Candidate::Script(_) => {
                 self.planned += u64::from(self.plan.format.is_none());
-                (Ticket::for_seed(&self.plan), Allowances::FULL)
+                (Ticket::for_script(&self.plan, index), Allowances::FULL)
+            }
+            Candidate::Probe(probe) => {
+                (Ticket::for_probe(&self.plan, &self.prices, probe), Allowances::default())
             }
         };
         ticket.lane = lane;
@@ -331,16 +392,21 @@ impl<'a> Schedule<'a> {
             observation = Observation::default();
         }
         self.planned -= observation.rejected;
-        let is_invalid = observation.rejected > 0 && observation.tests.is_empty();
-        self.invalid_in_a_row = if is_invalid { self.invalid_in_a_row + 1 } else { 0 };
+        let is_probe = self.lanes[ticket.lane].strategy.only_traces();
+        if observation.rejected > 0 && observation.tests.is_empty() {
+            self.invalid_in_a_row += 1;
+        } else if !is_probe {
+            self.invalid_in_a_row = 0;
+        }
 
         for test in &observation.missed {
             mark_unjudged(&mut self.seen, &observation.tests[*test]);
         }
         self.learn_costs(&ticket, &observation);
         if ticket.is_studied && ticket.tests == 0 {
-            self.lanes[ticket.lane].strategy.observe_generated(&observation);
-        } else if ticket.is_studied {
+            self.lanes[ticket.lane].strategy.observe_own(&observation);
+        }
+        if ticket.is_studied && !is_probe && (ticket.tests > 0 || self.plan.format.is_none()) {
             self.lanes.iter_mut().for_each(|lane| lane.strategy.observe(&observation));
         }
     }
@@ -349,7 +415,7 @@ impl<'a> Schedule<'a> {
     fn learn_costs(&mut self, ticket: &Ticket, observation: &Observation) {
         let uses_clock = self.plan.pace == Pace::Clock;
         let (mut was_oracle_slow, mut was_subject_slow) = (false, false);
-        if let Some(format) = self.plan.format {
+        if let Some(format) = self.plan.format.filter(|_| !ticket.is_hack) {
             was_oracle_slow = self.plan.oracles.learn(format, observation, uses_clock);
             if let Some(cost) = observation.subject {
                 let was_costly = self.subject.learn(format, &observation.tests, cost, uses_clock);
@@ -384,7 +450,7 @@ impl<'a> Schedule<'a> {
     pub fn lower_ceiling(&mut self, bytes: usize) {
         self.ceiling = Some(self.ceiling.map_or(bytes, |ceiling| ceiling.min(bytes)));
         for lane in &mut self.lanes {
-            lane.is_done |= lane.strategy.phase() == Phase::Maximum;
+            lane.is_done |= lane.strategy.usual_bulk() > 0;
         }
     }
 }

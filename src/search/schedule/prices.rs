@@ -16,6 +16,9 @@ const BRUTE_FORCE_TEST_COST: Duration = Duration::from_micros(500);
 const COMPILED_BYTE: Duration = Duration::from_nanos(30);
 /// And if an interpreter has to read it, or a built-in's reference to search it.
 const SLOW_BYTE: Duration = Duration::from_nanos(300);
+/// What a step of a traced build costs, in the same two cases.
+const COMPILED_STEP: Duration = Duration::from_nanos(5);
+const SLOW_STEP: Duration = Duration::from_nanos(300);
 /// The time that a smaller input takes says nothing of what a large one will.
 const TELLING_BULK: u64 = 1 << 12;
 /// When strategies simply take turns, each file counts as this, which dwarfs every other charge.
@@ -68,18 +71,21 @@ impl Prices {
 }
 
 /// What the oracles spent beyond the estimate, as far as that is the same on every machine: the
-/// rules' counted work, and what was `at_stake` where a program was stopped.
+/// rules' and the traces' counted work, and what was `at_stake` where a program was stopped.
 pub(super) fn counted(plan: &Plan, observation: &Observation, at_stake: Duration) -> Duration {
     // A built-in's search remembers its results on each thread, so its work varies with the jobs.
     let counts_work =
         matches!(plan.oracles.reference, Reach::Learnt(_)) && plan.pace != Pace::Turns;
     let costs = [observation.reference, observation.trusted].into_iter().flatten();
+    let traces = observation.traces.iter().filter_map(|(_, trace)| trace.as_ref());
+    let step = if plan.has_interpreter { SLOW_STEP } else { COMPILED_STEP };
     costs
         .map(|cost| match cost.start {
             None if counts_work => cost.time,
             Some(_) if !cost.finished => at_stake,
             _ => Duration::ZERO,
         })
+        .chain(traces.map(|trace| times(step, trace.work)))
         .sum()
 }
 

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use super::prices::{FILE_COST, Prices};
+use crate::format::Case;
 use crate::search::oracles::{Terms, at_stake};
 use crate::search::reach::Outlook;
-use crate::search::trial::Tests;
+use crate::search::trial::{Probe, Probed, Tests};
 use crate::search::{Observation, Pace, Phase, Plan};
 
 /// All strategies hear the answers to this many first files, and later to one in `STUDY_INTERVAL`.
@@ -20,20 +21,32 @@ pub(super) struct Ticket {
     /// What is lost if an oracle is stopped on it.
     pub at_stake: Duration,
     pub bulk: u64,
-    /// 0 for a generator's seed.
+    /// 0 for a script or a probe.
     pub tests: usize,
     pub outlook: Outlook,
     /// Whether it was allowed to cost more than the usual.
     pub is_investment: bool,
     /// Whether every shard knows what came of it, so that strategies may build on that.
     pub is_studied: bool,
+    /// A hack at maximum size may be slow for an oracle too, which says nothing of that size.
+    pub is_hack: bool,
     pub lane: usize,
     pub observation: Option<Observation>,
 }
 
 impl Ticket {
-    pub fn for_seed(plan: &Plan) -> Ticket {
-        Ticket { charged: FILE_COST, is_studied: plan.format.is_some(), ..Ticket::default() }
+    pub fn for_script(plan: &Plan, index: u64) -> Ticket {
+        let is_studied = plan.format.is_some() || is_usually_studied(plan, index);
+        Ticket { charged: FILE_COST, is_studied, ..Ticket::default() }
+    }
+
+    pub fn for_probe(plan: &Plan, prices: &Prices, probe: &Probe) -> Ticket {
+        let bulk = match &probe.input {
+            Probed::Tests(cases) => cases.iter().map(Case::bulk).sum(),
+            Probed::Script(_) => 0,
+        };
+        let charged = FILE_COST + prices.of_bulk(plan, bulk);
+        Ticket { charged, is_studied: true, ..Ticket::default() }
     }
 
     pub fn for_tests(
@@ -51,12 +64,11 @@ impl Ticket {
             tests: tests.cases.len(),
             outlook: tests.outlook,
             is_investment: !terms.spare.is_zero(),
-            is_studied: plan.pace == Pace::Clock
+            is_hack: tests.exploit.is_some() && tests.shape.is_some(),
+            is_studied: is_usually_studied(plan, index)
                 || plan.every_input_matters
                 || tests.outlook != Outlook::Within
-                || phase == Phase::Steered
-                || index < FIRST_STUDIED
-                || index.is_multiple_of(STUDY_INTERVAL),
+                || phase == Phase::Steered,
             ..Ticket::default()
         }
     }
@@ -64,4 +76,8 @@ impl Ticket {
     pub fn explores(&self) -> bool {
         self.outlook != Outlook::Within
     }
+}
+
+fn is_usually_studied(plan: &Plan, index: u64) -> bool {
+    plan.pace == Pace::Clock || index < FIRST_STUDIED || index.is_multiple_of(STUDY_INTERVAL)
 }

@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::{Next, Strategy};
+use super::{Dice, Next, Strategy};
+use crate::draws::{Draw, Script};
 use crate::format::{Case, Choices, Format, Seeded};
 use crate::search::batch::StrategyTurn;
 use crate::search::trial::Tests;
@@ -20,13 +21,32 @@ pub struct Generator<'a> {
     seed: u64,
     seeds_given: u64,
     most_seeds: u64,
+    /// Set if it keeps the draws small.
+    narrowing: Option<Dice>,
+    /// Those of the last run, which show where the generator draws.
+    draws: Vec<Draw>,
     /// Inputs that have come back, and wait to be judged.
     printed: VecDeque<Vec<Case>>,
 }
 
 impl<'a> Generator<'a> {
     pub fn new(format: Option<&'a Format>, seed: u64) -> Self {
-        Generator { format, seed, seeds_given: 0, most_seeds: u64::MAX, printed: VecDeque::new() }
+        Generator {
+            format,
+            seed,
+            seeds_given: 0,
+            most_seeds: u64::MAX,
+            narrowing: None,
+            draws: Vec::new(),
+            printed: VecDeque::new(),
+        }
+    }
+
+    /// With small draws, so that a generator of large cases finds small bugs too.
+    pub fn narrowed(self) -> Self {
+        // Its seeds are not those of a uniform one beside it.
+        let seed = !self.seed;
+        Generator { seed, narrowing: Some(Dice::new(seed, Phase::Generator)), ..self }
     }
 
     pub fn with_most_seeds(self, most_seeds: u64) -> Self {
@@ -40,7 +60,7 @@ impl Strategy for Generator<'_> {
     }
 
     fn share(&self) -> u32 {
-        50
+        if self.narrowing.is_some() { 25 } else { 35 }
     }
 
     fn is_ambitious(&self) -> bool {
@@ -63,10 +83,19 @@ impl Strategy for Generator<'_> {
             return Next::Done;
         }
         self.seeds_given += 1;
-        Next::Input(Candidate::Seed(generator_seed(self.seed, self.seeds_given - 1)))
+        let seed = generator_seed(self.seed, self.seeds_given - 1);
+        Next::Input(Candidate::Script(match &mut self.narrowing {
+            Some(dice) => Script::narrow(seed, &self.draws, &mut dice.roll()),
+            None => Script::uniform(seed),
+        }))
     }
 
-    fn observe_generated(&mut self, observation: &Observation) {
-        self.printed.push_back(observation.tests.clone());
+    fn observe_own(&mut self, observation: &Observation) {
+        if let Some(drawn) = &observation.drawn {
+            self.draws.clone_from(&drawn.draws);
+        }
+        if self.format.is_some() {
+            self.printed.push_back(observation.tests.clone());
+        }
     }
 }

@@ -3,14 +3,17 @@
 use std::collections::VecDeque;
 
 use super::{Dice, Next, Strategy};
-use crate::format::{self, Aim, Case, Choices, Format, Scale, Shape};
+use crate::format::{self, Aim, Case, Choices, Exploit, Format, Scale, Shape};
 use crate::problem::builtin::HardCase;
 use crate::search::batch::{Judged, StrategyTurn};
+use crate::search::clues::Suspicion;
 use crate::search::trial::Tests;
-use crate::search::{Candidate, Phase};
+use crate::search::{Candidate, Clues, Phase};
 
 /// Going round the named shapes ends after this many rounds with nothing new.
 const ROUNDS_IN_VAIN: usize = 3;
+/// This many shapes come before any hack. They show what is plainly too slow.
+const SHAPES_BEFORE_HACKS: usize = 2;
 
 #[derive(Clone)]
 enum Named {
@@ -24,6 +27,13 @@ impl Named {
         match self {
             Named::Own(own) => own.name,
             Named::OfFormat(shape) => &shape.name,
+        }
+    }
+
+    fn exploit(&self) -> Option<Exploit> {
+        match self {
+            Named::Own(_) => None,
+            Named::OfFormat(shape) => shape.exploit,
         }
     }
 }
@@ -57,6 +67,27 @@ impl<'a> Maximum<'a> {
             bulk: format.greatest_bulk(),
             repeats: 0,
         }
+    }
+
+    /// Those that the subject's source hints at take turns with the first shapes. The rest go last.
+    pub fn with_hacks(mut self, clues: &Clues) -> Self {
+        let mut place = SHAPES_BEFORE_HACKS;
+        for hack in self.format.hacks() {
+            match hack.exploit.map(|exploit| clues.suspicion(exploit)) {
+                Some(Suspicion::Likely) => {
+                    self.shapes.insert(place.min(self.shapes.len()), Named::OfFormat(hack));
+                    place += 2;
+                }
+                Some(Suspicion::Possible) => self.shapes.push_back(Named::OfFormat(hack)),
+                Some(Suspicion::RuledOut) | None => {}
+            }
+        }
+        self
+    }
+
+    pub fn with_shapes(mut self, shapes: Vec<Shape>) -> Self {
+        self.shapes.extend(shapes.into_iter().map(Named::OfFormat));
+        self
     }
 
     /// Each named shape once, and nothing more.
@@ -95,7 +126,9 @@ impl<'a> Maximum<'a> {
             }
             Named::OfFormat(shape) => {
                 let cases = self.format.build(shape, turn.most_tests, choices);
-                if cases.is_none() && !format::is_late() && !turn.unbuilt.contains(&shape.name) {
+                // The constraints may well rule a hack out.
+                let is_missed = cases.is_none() && shape.exploit.is_none() && !format::is_late();
+                if is_missed && !turn.unbuilt.contains(&shape.name) {
                     turn.unbuilt.push(shape.name.clone());
                 }
                 cases
@@ -144,8 +177,8 @@ impl Strategy for Maximum<'_> {
         match turn.whole(self.format, cases, even_if_old) {
             Some(tests) => {
                 self.repeats = 0;
-                let shape = Some(shape.name().to_owned());
-                Next::Input(Candidate::Tests(Tests { shape, ..tests }))
+                let (shape, exploit) = (Some(shape.name().to_owned()), shape.exploit());
+                Next::Input(Candidate::Tests(Tests { shape, exploit, ..tests }))
             }
             None => Next::Retry,
         }

@@ -1,24 +1,38 @@
 //! The ways to come up with inputs, one file each.
 
 mod climbing;
+mod constants;
+mod extreme;
 mod generator;
 mod grown;
+mod guided;
+mod hacks;
 mod maximum;
 mod medium;
 mod mutated;
 mod random;
+mod slowest;
 mod small;
 mod steered;
+mod tracing;
+mod worst;
 
 pub use climbing::Climbing;
+pub use constants::Constants;
+pub use extreme::Extreme;
 pub use generator::{Generator, generator_seed};
 pub use grown::Grown;
+pub use guided::Guided;
+pub use hacks::Hacks;
 pub use maximum::Maximum;
 pub use medium::Medium;
 pub use mutated::Mutated;
 pub use random::Random;
+pub use slowest::Slowest;
 pub use small::Small;
 pub use steered::Steered;
+pub use tracing::Tracing;
+pub use worst::Worst;
 
 use super::batch::StrategyTurn;
 use super::{Candidate, Observation, Phase};
@@ -41,11 +55,21 @@ pub trait Strategy: Send {
 
     fn next(&mut self, turn: &mut StrategyTurn) -> Next;
 
-    /// Hears of a trial of any strategy that was given as tests.
+    /// Hears of a trial of any strategy whose input was for the subject.
     fn observe(&mut self, _observation: &Observation) {}
 
-    /// Hears what the generator printed for a seed that this strategy gave.
-    fn observe_generated(&mut self, _observation: &Observation) {}
+    /// Hears of a script or a probe that this strategy gave.
+    fn observe_own(&mut self, _observation: &Observation) {}
+
+    /// False while it waits for something to build on. It then has no turns, and saves up no time.
+    fn is_ready(&self) -> bool {
+        true
+    }
+
+    /// Whether it gives only probes. Those are paid for apart, and keep no run going.
+    fn only_traces(&self) -> bool {
+        false
+    }
 
     /// Whether its inputs are worth more of an oracle's time as the run goes on.
     fn is_ambitious(&self) -> bool {

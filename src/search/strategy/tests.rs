@@ -142,7 +142,8 @@ fn what_the_generator_printed_is_offered_once_however_often_it_is_printed() {
         (format.read(b"2 7 7").unwrap(), Vec::new(), Vec::new());
     while let Step::Job(trial) = schedule.next() {
         match trial.candidate {
-            Candidate::Seed(seed) => seeds.push(seed),
+            Candidate::Script(script) => seeds.push(script.seed),
+            Candidate::Probe(_) => unreachable!(),
             Candidate::Tests(tests) => offered.push(tests.cases),
         }
         schedule

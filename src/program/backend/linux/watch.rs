@@ -3,6 +3,7 @@
 use std::io;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::{Ended, ProcessTree};
@@ -34,6 +35,8 @@ pub struct Watch<'a> {
     interval: Duration,
     limits: Limits,
     deadline: Option<Instant>,
+    /// Once set, it ends the run as the deadline does.
+    pub abandoned: Option<&'a AtomicBool>,
     started: Instant,
 }
 
@@ -45,6 +48,7 @@ impl<'a> Watch<'a> {
             interval: Duration::ZERO,
             limits,
             deadline,
+            abandoned: None,
             started: Instant::now(),
         }
     }
@@ -74,6 +78,9 @@ impl<'a> Watch<'a> {
                 break;
             }
             interrupt::check_with(self.deadline)?;
+            if self.abandoned.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+                return Err(ProgramError::OutOfTime);
+            }
             if last_sample.elapsed() < self.interval {
                 continue;
             }

@@ -1,0 +1,108 @@
+//! Making the instrumented build of a C, C++ or Python source.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::build::{Build, compile_and_link};
+use super::cache::{Cache, Key};
+use super::compiler::Compiler;
+use super::process::ToolRunner;
+use super::runtime;
+use crate::program::ProgramError;
+use crate::program::instrument::assembly::sort_calls;
+use crate::program::instrument::{Instrument, LINES, PYTHON_REWRITER, RANDOM_HEADER};
+
+/// Without optimisation, blocks follow the lines. Only `-g1` is needed for those.
+const TRACING: [&str; 4] = ["-O0", "-g1", "-fsanitize-coverage=trace-pc,trace-cmp", "-S"];
+pub const REWRITTEN: &str = "program.py";
+
+/// Builds into `folder`, and says whether that worked. The plain build says why not.
+pub fn compile(
+    build: &Build,
+    instrument: Instrument,
+    compiler: &Compiler,
+    folder: &Path,
+    tools: &mut ToolRunner,
+) -> Result<bool, ProgramError> {
+    let Some(object) = runtime::object(instrument.c_runtime(), compiler, build.cache, tools)?
+    else {
+        return Ok(false);
+    };
+    let mut command = build.command(tools.home, build.source, folder)?;
+    let links = build.fork_links(Some(compiler), &command, tools)?;
+    let text = String::from_utf8_lossy(build.text);
+    match instrument {
+        Instrument::Draws => {
+            fs::write(folder.join("random"), RANDOM_HEADER)?;
+            command.extend(["-isystem".into(), folder.into(), "-fno-omit-frame-pointer".into()]);
+            // Its engine can be replaced only while it is not inlined.
+            command.extend(text.contains("testlib.h").then(|| "-O0".into()));
+        }
+        Instrument::Trace => {
+            // With `-S`, the file that is named for the program gets its assembly.
+            if tools.run([&command[..], &TRACING.map(OsString::from)].concat())?.fault.is_some() {
+                return Ok(false);
+            }
+            let file = sort_assembly(build.source, &text, folder)?;
+            let source = command.iter().position(|word| word == build.source).unwrap_or_default();
+            command[source] = file.into();
+        }
+    }
+    command.extend(["-x".into(), "none".into(), object.into(), instrument.wrapping().into()]);
+    Ok(compile_and_link(&command, &links, folder, tools)?.is_none())
+}
+
+/// Gives the file of the assembly that is to be linked.
+fn sort_assembly(source: &Path, text: &str, folder: &Path) -> Result<PathBuf, ProgramError> {
+    let assembly = fs::read(folder.join("program"))?;
+    // The compiler writes other bytes of a name as escapes, so only its plain end is compared.
+    let name = source.to_string_lossy();
+    let is_plain = |letter: char| letter.is_ascii_graphic() && !"\"\\".contains(letter);
+    let end = name.rsplit(|letter| !is_plain(letter)).next().unwrap_or_default();
+    let is_own = |directive: &str| directive.contains(&format!("{end}\""));
+    let sorted = sort_calls(&String::from_utf8_lossy(&assembly), text, is_own);
+    let row = |lines: &Vec<u32>| lines.iter().map(|line| format!("{line} ")).collect::<String>();
+    fs::write(
+        folder.join(LINES),
+        sorted.lines.iter().map(|it| row(it) + "\n").collect::<String>(),
+    )?;
+    let file = folder.join("program.s");
+    fs::write(&file, sorted.assembly)?;
+    Ok(file)
+}
+
+/// The folder with the rewritten script, unless `interpreter` cannot make one, as before Python 3.9.
+pub fn rewrite(
+    interpreter: &Path,
+    script: &Path,
+    instrument: Instrument,
+    cache: &Cache,
+    tools: &mut ToolRunner,
+) -> Result<Option<PathBuf>, ProgramError> {
+    let mut key = Key::new("rewritten script");
+    key.add_stamp(interpreter);
+    key.add_contents(script);
+    key.add(PYTHON_REWRITER);
+    key.add(instrument.python_runtime());
+    let _lock = cache.lock(&key);
+    if let Some(entry) = cache.find(&key) {
+        return Ok(Some(entry.folder));
+    }
+    let folder = tools.new_folder()?;
+    let name = instrument.name();
+    fs::write(folder.join(format!("counterplay_{name}.py")), instrument.python_runtime())?;
+    let mut command = vec![interpreter.into()];
+    command.extend(["-I", "-S", "-c", PYTHON_REWRITER].map(OsString::from));
+    command.extend([script.into(), folder.clone().into(), name.into()]);
+    if tools.run(command)?.fault.is_some() {
+        return Ok(None);
+    }
+    Ok(Some(cache.store(&key, Vec::new(), &folder)?.folder))
+}
+
+/// For each block of the build in `folder`, its lines.
+pub fn read_lines(folder: &Path) -> Vec<Vec<u32>> {
+    let rows = fs::read_to_string(folder.join(LINES)).unwrap_or_default();
+    rows.lines().map(|row| row.split(' ').filter_map(|line| line.parse().ok()).collect()).collect()
+}

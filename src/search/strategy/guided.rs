@@ -1,0 +1,64 @@
+//! What the traces found, and edits of that. These run on the plain build, as all verdicts do.
+
+use std::sync::Mutex;
+
+use super::{Dice, Next, Strategy};
+use crate::format::{Choices, Format};
+use crate::judge::lock;
+use crate::search::batch::{Judged, StrategyTurn};
+use crate::search::guide::Child;
+use crate::search::{Candidate, Clues, Guide, Phase};
+
+pub struct Guided<'a> {
+    format: Option<&'a Format>,
+    guide: &'a Mutex<Guide>,
+    clues: &'a Clues,
+    dice: Dice,
+}
+
+impl<'a> Guided<'a> {
+    pub fn new(
+        format: Option<&'a Format>,
+        guide: &'a Mutex<Guide>,
+        clues: &'a Clues,
+        seed: u64,
+    ) -> Self {
+        Guided { format, guide, clues, dice: Dice::new(seed, Phase::Guided) }
+    }
+}
+
+impl Strategy for Guided<'_> {
+    fn phase(&self) -> Phase {
+        Phase::Guided
+    }
+
+    fn share(&self) -> u32 {
+        20
+    }
+
+    fn is_ready(&self) -> bool {
+        !lock(self.guide).is_empty()
+    }
+
+    fn next(&mut self, turn: &mut StrategyTurn) -> Next {
+        if turn.all_tried {
+            return Next::Done;
+        }
+        let (mut guide, choices): (_, &mut dyn Choices) = (lock(self.guide), &mut self.dice.roll());
+        let mut child = |choices: &mut dyn Choices| {
+            let unjudged = guide.take_unjudged();
+            unjudged.or_else(|| guide.child(self.format, &self.clues.numbers, choices))
+        };
+        let Some(format) = self.format else {
+            let Some(Child::Script(script)) = child(choices) else { return Next::Retry };
+            return Next::Input(Candidate::Script(script));
+        };
+        let mut batch = turn.batch(format, Judged::ByAnyOracle);
+        batch.vary_length(choices);
+        batch.fill(|_| match child(choices)? {
+            Child::Test(test) => Some(test),
+            Child::Script(_) => None,
+        });
+        batch.finish()
+    }
+}

@@ -1,0 +1,113 @@
+//! What `bench` adds to its timings: the shapes of the most work, and how the time grows.
+
+use std::sync::Mutex;
+use std::time::Duration;
+
+use crate::format::{Case, Format, Seeded, Shape};
+use crate::judge::{Contestant, Error, Input, Jury, lock};
+use crate::program::Start;
+use crate::search::strategy::Slowest;
+use crate::search::{Candidate, Guide, Oracles, Plan, Schedule, Step};
+
+/// How many times a climb starts afresh, and how many blocks all of its traces may enter.
+const ROUNDS: u64 = 2;
+const MOST_WORK: u64 = 40_000_000;
+/// Below this, a run's time is mostly its start, and noise.
+const LEAST_TELLING_TIME: Duration = Duration::from_millis(10);
+/// A shape that is over the limit is halved at most this often, to find two sizes that are not.
+const MOST_HALVINGS: usize = 8;
+/// A run that is shorter than this is made again, and the least time counts.
+const WORTH_REPEATING: Duration = Duration::from_millis(200);
+
+/// One shape at two sizes, the smaller first.
+#[derive(Debug)]
+pub struct Growth {
+    pub shape: String,
+    pub bytes: [usize; 2],
+    pub times: [Duration; 2],
+    /// By how much twice the size multiplies the time, without what a start costs. `None` where
+    /// the runs are too short to tell.
+    pub factor: Option<f64>,
+}
+
+/// The shapes on which a traced build of the subject does the most work.
+pub(super) fn slow_shapes(
+    jury: &mut Jury,
+    format: &Format,
+    seed: u64,
+) -> Result<Vec<Shape>, Error> {
+    if jury.setup.tracer.is_none() {
+        return Ok(Vec::new());
+    }
+    let guide = Mutex::new(Guide::default());
+    let slowest = Slowest::new(format, &guide, seed).with_rounds(ROUNDS);
+    let mut schedule =
+        Schedule::new(Plan::in_turns(format, Oracles::NONE), vec![Box::new(slowest)]);
+    let mut work = 0;
+    while work < MOST_WORK
+        && let Step::Job(trial) = schedule.next()
+        && let Candidate::Probe(probe) = trial.candidate
+    {
+        let observation = probe.run(jury, true)?;
+        work += observation.traces.iter().flat_map(|(_, it)| it).map(|it| it.work).sum::<u64>();
+        schedule.observe(trial.index, observation);
+    }
+    let mut shapes = lock(&guide).take_slow_shapes();
+    // Of two with one name, the later did more work.
+    shapes.reverse();
+    let mut names = Vec::new();
+    shapes.retain(|shape| {
+        names.push(shape.name.clone());
+        !names[..names.len() - 1].contains(&shape.name)
+    });
+    shapes.reverse();
+    Ok(shapes)
+}
+
+/// Times `cases`, which are of `shape`, and then halves of that, until two in a row have finished.
+pub(super) fn growth<'a>(
+    jury: &mut Jury<'a>,
+    timed: &mut Contestant,
+    format: &'a Format,
+    shape: &Shape,
+    mut cases: Vec<Case>,
+) -> Result<Option<Growth>, Error> {
+    let limits = jury.setup.limits;
+    let mut time = |input: &Input| -> Result<Option<Duration>, Error> {
+        let first = timed.run(input, Start::Cold, limits)?;
+        let mut least = first.cpu;
+        for _ in 0..if first.cpu < WORTH_REPEATING { 2 } else { 0 } {
+            least = least.min(timed.run(input, Start::Cold, limits)?.cpu);
+        }
+        Ok(first.fault.is_none().then_some(least))
+    };
+    let mut larger = None;
+    for halvings in 0..=MOST_HALVINGS {
+        let input = Input::new(format, cases);
+        if jury.objection(&input)?.is_some() {
+            break;
+        }
+        let own = time(&input)?.map(|time| (input.text().len(), input.bulk(), time));
+        if let Some(((bytes, bulk, half), (more_bytes, more_bulk, whole))) = own.zip(larger) {
+            let least = format.enumerate().next().and_then(|test| format.file_of(vec![test]));
+            let start = least.map(|it| time(&Input::new(format, it))).transpose()?.flatten();
+            let [own, more] = [half, whole].map(|it| it.saturating_sub(start.unwrap_or_default()));
+            // With no length to halve, the numbers were halved.
+            let doublings = (more_bulk as f64 / bulk as f64).log2();
+            let doublings = if doublings > 0.0 { doublings } else { 1.0 };
+            let is_telling = more >= LEAST_TELLING_TIME && own >= LEAST_TELLING_TIME / 8;
+            return Ok(Some(Growth {
+                shape: shape.name.clone(),
+                bytes: [bytes, more_bytes],
+                times: [half, whole],
+                factor: is_telling.then(|| more.div_duration_f64(own).powf(1.0 / doublings)),
+            }));
+        }
+        larger = own;
+        match format.halved(shape, &input.cases, &mut Seeded::new(0, 0, halvings as u64)) {
+            Some(half) if half != input.cases => cases = half,
+            _ => break,
+        }
+    }
+    Ok(None)
+}
