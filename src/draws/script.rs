@@ -44,6 +44,7 @@ pub struct Script {
     /// For a site that is not listed.
     width: u64,
     patience: u64,
+    most_draws: u64,
     most_recorded: u64,
     sites: Vec<Site>,
 }
@@ -67,7 +68,14 @@ impl Draw {
 impl Script {
     /// Draws as the generator would make them itself.
     pub fn uniform(seed: u32) -> Script {
-        Script { seed, width: 0, patience: 1, most_recorded: FEW_DRAWS, sites: Vec::new() }
+        Script {
+            seed,
+            width: 0,
+            patience: 1,
+            most_draws: u64::MAX,
+            most_recorded: FEW_DRAWS,
+            sites: Vec::new(),
+        }
     }
 
     /// Draws from a few low values, which make a short input. Sites that `earlier` drew from again
@@ -109,6 +117,11 @@ impl Script {
         Script { width: 0, ..self }
     }
 
+    /// A run that draws more is given up.
+    pub fn within(self, most_draws: u64) -> Script {
+        Script { most_draws, ..self }
+    }
+
     pub fn recording_all(self) -> Script {
         Script { most_recorded: MOST_RECORDED, ..self }
     }
@@ -120,7 +133,8 @@ impl Script {
     /// The generator's stdin, in 64-bit words: five settings and the number of sites; then for each
     /// site its id, base, width and number of values, and those.
     pub fn bytes(&self) -> Vec<u8> {
-        let most_draws = if self.is_uniform() { u64::MAX } else { MOST_CHOSEN_DRAWS };
+        let most_draws =
+            self.most_draws.min(if self.is_uniform() { u64::MAX } else { MOST_CHOSEN_DRAWS });
         let mut words =
             vec![self.seed.into(), self.width, self.patience, most_draws, self.most_recorded];
         words.push(self.sites.len() as u64);

@@ -80,7 +80,8 @@ impl<'a> Suspect<'a> {
         // A TLE from a fast start would have to be repeated, so such a run is given up early.
         let contestant = &mut judge.contestant;
         let is_fast = contestant.fastest_start.min(start) != Start::Cold;
-        let glances = is_fast && limits.time > GLANCE && contestant.least_cpu < GLANCE;
+        let is_usually_quick = contestant.least_cpu < GLANCE && !contestant.has_passed_slowly;
+        let glances = is_fast && limits.time > GLANCE && is_usually_quick;
         let first_limits = if glances { Limits { time: GLANCE, ..limits } } else { limits };
         let mut execution = contestant.run(input, start, first_limits)?;
         if glances && execution.is_too_slow() {
@@ -88,6 +89,7 @@ impl<'a> Suspect<'a> {
             if execution.is_too_slow() {
                 return Ok(judge.verdict(input, expected, &execution)?.map(suspect));
             }
+            judge.contestant.has_passed_slowly = execution.cpu > GLANCE;
             if execution.cpu > judge.contestant.time_allowed(limits) {
                 execution = judge.contestant.run(input, Start::Cold, limits)?;
             }

@@ -16,6 +16,8 @@ pub struct Contestant<'a> {
     /// The CPU time of its last run, and the least of any.
     pub last_cpu: Duration,
     pub least_cpu: Duration,
+    /// Whether a run that was long has ended within the limit, so that the next may well too.
+    pub has_passed_slowly: bool,
     runner: Runner,
 }
 
@@ -99,6 +101,7 @@ impl<'a> Contestant<'a> {
             fastest_start: Start::Cold,
             last_cpu: Duration::ZERO,
             least_cpu: Duration::MAX,
+            has_passed_slowly: false,
             runner,
         }
     }

@@ -59,10 +59,19 @@ impl Tracer {
 
 impl Jury<'_> {
     /// `None` if the run failed.
-    pub fn trace(&mut self, traced: &Instrumented, input: &Input) -> Result<Option<Trace>, Error> {
+    pub fn trace(
+        &mut self,
+        traced: &Instrumented,
+        input: &Input,
+        most_work: u64,
+    ) -> Result<Option<Trace>, Error> {
         let limits = Limits { time: TRACE_TIME, ..self.setup.loose_limits() };
-        let request =
-            Request { input: input.text(), seed: None, limits, start: self.setup.start.get() };
+        let request = Request {
+            input: &Trace::stdin(input.text(), most_work),
+            seed: None,
+            limits,
+            start: self.setup.start.get(),
+        };
         let started = Instant::now();
         let run = self.runner.run(&traced.program, &request).map_err(Error::from);
         self.usage.record(Role::Traced, started);

@@ -33,6 +33,11 @@ pub struct StrategyTurn<'s> {
     pub tests: usize,
     /// And how many it may have, within `--cases`.
     pub most_tests: usize,
+    /// What the strategy's last trial took on top of starting, and all of its trials together.
+    pub last_time: Duration,
+    pub spent: Duration,
+    /// Whether the subject is so slow to start that each test had better be a rich one.
+    pub runs_are_few: bool,
     /// Whether every possible test has been tried.
     pub all_tried: bool,
     /// The names of the shapes that could not be built.

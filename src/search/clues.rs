@@ -50,6 +50,8 @@ impl Clues {
             Exploit::PythonDict | Exploit::PythonSet if !is_python => Suspicion::RuledOut,
             Exploit::UnorderedMap if *is_python => Suspicion::RuledOut,
             _ if has_sign => Suspicion::Likely,
+            // Python's integers wrap only where a script makes them.
+            Exploit::PowerOfTwoHash if *is_python => Suspicion::RuledOut,
             // An include of the author's own may hide the sign.
             Exploit::UnorderedMap if !text.contains("#include \"") => Suspicion::RuledOut,
             _ => Suspicion::Possible,

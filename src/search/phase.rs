@@ -11,6 +11,7 @@ pub enum Phase {
     Maximum,
     Generator,
     Grown,
+    Scaled,
     Constants,
     Extreme,
     Hacks,
@@ -21,7 +22,7 @@ pub enum Phase {
 }
 
 impl Phase {
-    pub const ALL: [Phase; 15] = [
+    pub const ALL: [Phase; 16] = [
         Phase::Corpus,
         Phase::Small,
         Phase::Random,
@@ -31,6 +32,7 @@ impl Phase {
         Phase::Maximum,
         Phase::Generator,
         Phase::Grown,
+        Phase::Scaled,
         Phase::Constants,
         Phase::Extreme,
         Phase::Hacks,
@@ -50,6 +52,7 @@ impl Phase {
             Phase::Maximum => "maximum",
             Phase::Generator => "generator",
             Phase::Grown => "grown",
+            Phase::Scaled => "scaled",
             Phase::Constants => "constants",
             Phase::Extreme => "extreme",
             Phase::Hacks => "hacks",

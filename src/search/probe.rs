@@ -26,7 +26,9 @@ impl Probe {
         }
         for which in self.programs {
             match if waits { Some(tracer.build(which)) } else { tracer.built(which) } {
-                Some(Some(traced)) => observation.traces.push((which, jury.trace(traced, &input)?)),
+                Some(Some(traced)) => {
+                    observation.traces.push((which, jury.trace(traced, &input, self.most_work)?))
+                }
                 Some(None) => observation.traces.push((which, None)),
                 None => {}
             }

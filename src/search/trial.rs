@@ -24,6 +24,8 @@ pub enum Candidate {
 pub struct Probe {
     pub input: Probed,
     pub programs: Vec<Traced>,
+    /// In steps of an interpreter.
+    pub most_work: u64,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -82,8 +84,8 @@ pub struct Observation {
     pub trusted: Option<Cost>,
     /// The subject's, where it ran. It did not finish if that was a TLE.
     pub subject: Option<Cost>,
-    /// The input's length in bytes, if the subject was too slow on it.
-    pub too_slow_at: Option<usize>,
+    /// The input's length in bytes, if the subject passed its time or memory limit on it.
+    pub over_a_limit_at: Option<usize>,
     /// On the clock, for all of it; `None` if most of that went on loading the programs.
     pub time: Option<Duration>,
 }

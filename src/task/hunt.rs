@@ -12,15 +12,16 @@ use crate::search::{
     fingerprint,
 };
 
-/// A TLE is kept while the search goes on for a wrong answer, until there have been this many more.
-const FURTHER_TLES: u32 = 3;
+/// A TLE or an MLE is kept while the search goes on for a wrong answer, until there have been this
+/// many more.
+const FURTHER_BREACHES: u32 = 3;
 
 /// What the stored cases and the search have come to so far.
 #[derive(Default)]
 pub(super) struct Catch<'a> {
     pub tally: Tally,
     pub suspect: Option<Suspect<'a>>,
-    tles: u32,
+    breaches: u32,
     /// What ended the search, if not the schedule, and when.
     pub end: Option<(Result<StoppedBy, Error>, Instant)>,
     /// How many inputs the generator printed, and how many of those were different.
@@ -62,22 +63,22 @@ impl<'a> Catch<'a> {
         self.objection = self.objection.take().or(tried.objection);
         self.rejected_shapes.extend(tried.rejected_shape);
         let Some(suspect) = tried.suspect else { return ControlFlow::Continue(()) };
-        if suspect.failure.verdict != Verdict::TLE {
+        if !is_over_a_limit(&suspect) {
             self.suspect = Some(suspect);
             return self.stop(Ok(StoppedBy::Finding));
         }
-        if self.too_slow_at().is_none_or(|bytes| suspect.input.text().len() < bytes) {
+        if self.over_a_limit_at().is_none_or(|bytes| suspect.input.text().len() < bytes) {
             self.suspect = Some(suspect);
         }
-        self.tles += 1;
-        match self.tles > FURTHER_TLES {
+        self.breaches += 1;
+        match self.breaches > FURTHER_BREACHES {
             true => self.stop(Ok(StoppedBy::Finding)),
             false => ControlFlow::Continue(()),
         }
     }
 
-    /// The length in bytes of the TLE that is being kept.
-    pub fn too_slow_at(&self) -> Option<usize> {
+    /// The length in bytes of the TLE or MLE that is being kept.
+    pub fn over_a_limit_at(&self) -> Option<usize> {
         self.suspect.as_ref().map(|suspect| suspect.input.text().len())
     }
 
@@ -85,6 +86,10 @@ impl<'a> Catch<'a> {
         self.end = Some((why, Instant::now()));
         ControlFlow::Break(())
     }
+}
+
+fn is_over_a_limit(suspect: &Suspect) -> bool {
+    matches!(suspect.failure.verdict, Verdict::TLE | Verdict::MLE)
 }
 
 pub(super) struct Hunt<'h, 's, 'a> {
@@ -215,7 +220,8 @@ impl<'a> Trials<'a> {
         let time = judge.contestant.last_cpu;
         tried.observation.subject =
             Some(Cost { time, finished: !is_tle, hardest: None, start: None });
-        tried.observation.too_slow_at = is_tle.then(|| input.text().len());
+        tried.observation.over_a_limit_at =
+            suspect.as_ref().filter(|it| is_over_a_limit(it)).map(|_| input.text().len());
         tried.suspect = suspect.map(|suspect| {
             let script = tried.observation.script.clone();
             let (shape, exploit) = (prepared.shape, prepared.exploit);

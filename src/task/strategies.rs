@@ -8,7 +8,7 @@ use crate::judge::{Setup, Solution, Subject};
 use crate::program::Program;
 use crate::search::strategy::{
     Climbing, Constants, Extreme, Generator, Grown, Guided, Hacks, Maximum, Medium, Mutated,
-    Random, Slowest, Small, Steered, Strategy, Tracing, Worst,
+    Random, Scaled, Slowest, Small, Steered, Strategy, Tracing, Worst,
 };
 use crate::search::{Clues, Guide, Source};
 
@@ -58,6 +58,7 @@ pub(super) fn strategies<'a>(
         strategies.push(Box::new(Steered::new(format, seed)));
         let maximum = Maximum::new(format, problem.hard_cases(), seed);
         strategies.push(Box::new(maximum.with_hacks(clues)));
+        strategies.push(Box::new(Scaled::new(format, seed)));
         strategies.push(Box::new(Hacks::new(format, clues, seed)));
         strategies.push(Box::new(Constants::new(format, clues, seed)));
         strategies.push(Box::new(Extreme::new(format, seed)));

@@ -2,9 +2,12 @@
 
 mod builtins;
 mod corpus;
+mod draws;
 mod evidence;
 mod findings;
 mod generators;
+mod guidance;
+mod hacks;
 mod junit;
 #[cfg(feature = "rules")]
 mod problem_files;

@@ -2,6 +2,7 @@
 
 mod deadlines;
 mod generating;
+mod hacks;
 mod kinds;
 mod language;
 mod least;

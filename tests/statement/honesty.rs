@@ -37,6 +37,11 @@ fn an_unread_sentence_is_guessed_at_and_stays_unread() {
     let table = [
         ("It is guaranteed that the frog's stones are unique.", "2/1 2", "2/2 2"),
         ("No height shows up more than twice on the stones.", "3/2 2 1", "3/2 2 2"),
+        (
+            "For each $k$, there are at most $2$ indices $i$ such that $a_i = k$.",
+            "3/9 9 1",
+            "3/9 9 9",
+        ),
         ("The frog's total of all $a_i$ in the pond never exceeds $10$.", "2/5 5", "2/5 6"),
     ];
     for (said, valid, invalid) in table {

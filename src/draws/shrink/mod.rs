@@ -18,6 +18,8 @@ use crate::format::{Choices, PassStatistics, Reply, Seeded};
 
 /// One part in this many of the effort goes on inputs that are drawn afresh.
 const FRESH_PARTS: usize = 4;
+/// A run is given up at twice the draws of the best, and this many more for rejected ones.
+const SPARE_DRAWS: u64 = 1000;
 
 /// One run of the generator.
 #[derive(Debug, Clone)]
@@ -132,6 +134,7 @@ impl Shrinker<'_> {
         if self.trier.is_stopped() {
             return None;
         }
+        let script = script.within(2 * self.draws().len() as u64 + SPARE_DRAWS);
         self.trier.generate(&script.recording_all()).filter(|printed| printed.drawn.is_whole)
     }
 

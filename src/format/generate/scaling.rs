@@ -48,6 +48,11 @@ impl Shape {
         shape
     }
 
+    pub fn with_values_below(mut self, format: &Format, most: u64) -> Shape {
+        format.value_columns().into_iter().for_each(|var| self.aim.caps[var] = most);
+        self
+    }
+
     /// The same, filled with the values of `model`.
     pub fn modelled_on(self, model: Case, scaling: Scaling) -> Shape {
         Shape { model: Some((model, scaling)), ..self }
@@ -60,6 +65,11 @@ impl Format {
         let mut aim = shape.aim.clone().within_bulk(MODEL_BULK);
         self.lengths().into_iter().for_each(|var| aim.caps[var] = MODEL_LENGTH);
         self.generate(&aim, choices).filter(|model| model.bulk() <= 8 * MODEL_BULK)
+    }
+
+    /// One test of the shape, as large as fits within `bulk`.
+    pub fn of_bulk(&self, shape: &Shape, bulk: u64, choices: &mut dyn Choices) -> Option<Case> {
+        self.generate(&shape.aim.clone().within_bulk(bulk), choices)
     }
 
     pub fn has_lengths_of(&self, case: &Case, other: &Case) -> bool {

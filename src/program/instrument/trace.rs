@@ -3,6 +3,7 @@
 //! The words are its steps, whether it ran to its end, and how many blocks it entered; then a block
 //! and a count for each of those; and then a site, its outcomes and two sides for each comparison.
 
+const LIMIT_BYTES: usize = 32;
 const OUTCOMES: u64 = 7;
 /// Among the outcomes: the sides are doubles.
 const REAL: u64 = 8;
@@ -52,6 +53,15 @@ impl Comparison {
 }
 
 impl Trace {
+    /// The stdin for a run that ends after about `most_work` steps of an interpreter, or what a
+    /// compiled program does in that time. The runtime reads a tab for each bit of that, among
+    /// blanks, which a program that maps the whole file passes over.
+    pub fn stdin(input: &[u8], most_work: u64) -> Vec<u8> {
+        let mut limit = [b' '; LIMIT_BYTES];
+        limit[..(most_work.max(1).ilog2() as usize).min(LIMIT_BYTES)].fill(b'\t');
+        [&limit, input].concat()
+    }
+
     pub fn read(report: &[u64]) -> Option<Trace> {
         let ([work, is_whole, blocks], rest) = report.split_first_chunk()?;
         let (blocks, comparisons) = rest.split_at_checked((*blocks as usize).checked_mul(2)?)?;

@@ -34,6 +34,8 @@ pub(super) struct Lane<'a> {
     pub strategy: Box<dyn Strategy + 'a>,
     pub is_done: bool,
     pub spent: Duration,
+    /// What its last trial that was heard took on top of starting.
+    pub last_time: Duration,
     /// Its share of the time for which it was not ready.
     pub forgone: Duration,
     /// The part of that which went on inputs that were too costly for the oracle.
@@ -58,6 +60,7 @@ impl<'a> Lane<'a> {
             strategy,
             is_done: false,
             spent: Duration::ZERO,
+            last_time: Duration::ZERO,
             forgone: Duration::ZERO,
             wasted: Duration::ZERO,
             wasted_nearby: Duration::ZERO,
@@ -130,6 +133,7 @@ impl<'a> Lane<'a> {
                 self.wasted_nearby += time;
             }
         }
+        self.last_time = time.saturating_sub(least);
         self.adapt(ticket.tests, time, least);
     }
 

@@ -2,6 +2,7 @@
 
 mod lane;
 mod prices;
+mod race;
 mod ticket;
 
 use std::collections::BTreeMap;
@@ -9,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use self::lane::{Lane, SLOW_RUN, Trouble};
 use self::prices::{Prices, TURN_COST};
+use self::race::Race;
 use self::ticket::Ticket;
 use super::batch::{StrategyTurn, mark_unjudged};
 use super::oracles::Terms;
@@ -33,6 +35,14 @@ const LONGEST_LAG: u64 = 512;
 const SHORT_LAG: u64 = 8;
 /// A run without a clock ends once this many files in a row have been invalid.
 const MOST_INVALID_FILES: u32 = 2000;
+/// The strategies of quick runs keep near the known sizes while over one part in this many of their
+/// time has gone on slow ones.
+const SHARED_WASTE_PARTS: u32 = 4;
+/// A subject that takes this long on any input gets few runs, so each file has at least so many tests.
+const SLOW_START: Duration = Duration::from_millis(100);
+const TESTS_IN_A_RARE_FILE: usize = 64;
+/// And a strategy that needs many runs first waits for the time of this many.
+const RUNS_TO_WAIT: u32 = 3;
 /// Tracing gets one part for this many that the other strategies spend, and this much to start with.
 const TRACING_PARTS: u32 = 16;
 const TRACING_CREDIT: Duration = Duration::from_millis(60);
@@ -55,6 +65,7 @@ pub struct Schedule<'a> {
     planned: u64,
     invalid_in_a_row: u32,
     prices: Prices,
+    race: Race,
     /// What has been spent of [`TABLE_CREDIT`].
     invested: Duration,
     /// After a TLE, inputs stay under this many bytes.
@@ -77,6 +88,7 @@ impl<'a> Schedule<'a> {
             planned: 0,
             invalid_in_a_row: 0,
             prices: Prices::default(),
+            race: Race::default(),
             invested: Duration::ZERO,
             ceiling: None,
             unbuilt: Vec::new(),
@@ -124,6 +136,13 @@ impl<'a> Schedule<'a> {
         }
     }
 
+    /// The least time that the subject has taken on a stored case.
+    pub fn note_start_cost(&mut self, time: Duration) {
+        if self.plan.pace == Pace::Clock {
+            self.subject.overhead = Some(time);
+        }
+    }
+
     /// A run by the clock gives out no probe before this.
     pub fn note_traced_build(&mut self) {
         self.has_traced_build = true;
@@ -153,6 +172,10 @@ impl<'a> Schedule<'a> {
 
     fn cases_left(&self) -> u64 {
         self.plan.cases.map_or(u64::MAX, |cases| cases.saturating_sub(self.planned))
+    }
+
+    fn runs_are_few(&self) -> bool {
+        self.plan.pace == Pace::Clock && self.subject.overhead.is_some_and(|it| it > SLOW_START)
     }
 
     fn is_past_halfway(&self) -> bool {
@@ -201,7 +224,10 @@ impl<'a> Schedule<'a> {
         let (index, lane) = ready.min_by_key(|(_, lane)| {
             // However costly its inputs look, a strategy gets one turn.
             let is_owed_a_turn = is_past_halfway && !lane.has_given;
-            let ahead = self.prices.of_bulk(&self.plan, lane.strategy.usual_bulk()) / 2;
+            let mut ahead = self.prices.of_bulk(&self.plan, lane.strategy.usual_bulk()) / 2;
+            if self.runs_are_few() && !lane.strategy.suits_few_runs() {
+                ahead += self.subject.overhead.unwrap_or_default() * RUNS_TO_WAIT;
+            }
             let waits = self.plan.pace != Pace::Turns && !is_owed_a_turn;
             lane.due(if waits { ahead } else { Duration::ZERO })
         })?;
@@ -223,7 +249,11 @@ impl<'a> Schedule<'a> {
         };
         let all: Duration = self.lanes.iter().map(|lane| lane.spent).sum();
         let own: Duration = tracing().map(|(_, lane)| lane.spent).sum();
-        if !is_time || own > TRACING_CREDIT + (all - own) / TRACING_PARTS {
+        // A trace would take the time of several cases.
+        if !is_time
+            || self.runs_are_few() && self.heard < HEAD_START_TESTS
+            || own > TRACING_CREDIT + (all - own) / TRACING_PARTS
+        {
             return None;
         }
         // One that has nothing yet asks again once something else has been given out.
@@ -245,12 +275,17 @@ impl<'a> Schedule<'a> {
     fn has_head_start(&self, lane: &Lane) -> bool {
         let tests = HEAD_START_TESTS.min(self.plan.cases.unwrap_or(u64::MAX).div_ceil(3));
         let is_early = self.planned < tests && lane.spent < HEAD_START_TIME;
-        lane.strategy.phase() == Phase::Small && !lane.is_dry() && (is_early || self.heard == 0)
+        lane.strategy.phase() == Phase::Small
+            && !lane.is_dry()
+            && !self.runs_are_few()
+            && (is_early || self.heard == 0)
     }
 
     /// Whether so many of its trials are out that one more could be a costly mistake.
     fn is_busy(&self, lane: &Lane) -> bool {
-        if lane.exploring as u64 >= 2 + self.heard / 8 {
+        let awaits_step =
+            self.plan.pace == Pace::Clock && lane.strategy.goes_by_steps() && lane.out > 0;
+        if awaits_step || lane.exploring as u64 >= 2 + self.heard / 8 {
             return true;
         }
         // The largest inputs leave half of the threads to the others, while there are others.
@@ -271,10 +306,19 @@ impl<'a> Schedule<'a> {
         let mut terms = if has_both {
             lane.terms(Duration::ZERO, 8)
         } else if !is_ambitious {
-            lane.terms(Duration::ZERO, 3)
+            let mut terms = lane.terms(Duration::ZERO, 3);
+            // Or each of them would find out for itself, at the same price, what is slow.
+            let quick = || self.lanes.iter().filter(|lane| !lane.strategy.is_ambitious());
+            let spent: Duration = quick().map(|lane| lane.spent).sum();
+            if quick().map(|lane| lane.wasted).sum::<Duration>() * SHARED_WASTE_PARTS > spent {
+                terms.boldest = terms.boldest.min(Outlook::Near);
+            }
+            terms
         } else if self.plan.builds_a_table {
             let spent: Duration = self.lanes.iter().map(|lane| lane.spent).sum();
             lane.terms((spent / 2 + self.invested).min(TABLE_CREDIT / 4), 2)
+        } else if self.race.oracle_keeps_up() {
+            lane.terms(lane.spent.max(self.plan.time_limit / 8), 2)
         } else {
             lane.terms(lane.spent / 4, 2)
         };
@@ -296,6 +340,7 @@ impl<'a> Schedule<'a> {
         let (started, terms) = (Instant::now(), self.terms(&self.lanes[index]));
         let left = usize::try_from(self.cases_left()).unwrap_or(usize::MAX);
         let all_tried = self.has_tried_all();
+        let runs_are_few = self.runs_are_few();
         let lane = &mut self.lanes[index];
         let minds_subject = !lane.strategy.is_ambitious() && self.subject.has_been_costly();
         let mut turn = StrategyTurn {
@@ -307,11 +352,15 @@ impl<'a> Schedule<'a> {
             is_wary: !lane.wasted.is_zero(),
             tests: match self.plan.pace {
                 Pace::Turns => self.plan.tests_in_a_file,
+                _ if runs_are_few => lane.tests_in_a_file.max(TESTS_IN_A_RARE_FILE),
                 // Files grow with the run, so that a short one is not a single file.
                 _ => lane.tests_in_a_file.min(self.planned as usize / 4).clamp(1, left),
             }
             .min(self.plan.tests_in_a_file),
             most_tests: self.plan.cases.map_or(left, |cases| (cases as usize / 8).clamp(1, left)),
+            last_time: std::mem::take(&mut lane.last_time),
+            spent: lane.spent,
+            runs_are_few,
             all_tried,
             unbuilt: &mut self.unbuilt,
         };
@@ -345,7 +394,10 @@ impl<'a> Schedule<'a> {
         let phase = self.lanes[lane].strategy.phase();
         let (mut ticket, allowances) = match &candidate {
             Candidate::Tests(tests) => {
-                if tests.outlook > Outlook::Near {
+                if self.race.oracle_keeps_up() {
+                    // If it is slow, so is the subject, whose run is then better not wasted.
+                    terms.spare = self.plan.time_limit / 4;
+                } else if tests.outlook > Outlook::Near {
                     terms.spare = Duration::ZERO;
                 }
                 self.planned += count_fresh(&tests.fresh);
@@ -384,7 +436,7 @@ impl<'a> Schedule<'a> {
 
     fn hear(&mut self, ticket: Ticket, mut observation: Observation) {
         self.heard += 1;
-        if let Some(bytes) = observation.too_slow_at {
+        if let Some(bytes) = observation.over_a_limit_at {
             self.lower_ceiling(bytes);
         }
         if !ticket.is_studied && self.plan.shard != Shard::WHOLE {
@@ -421,6 +473,9 @@ impl<'a> Schedule<'a> {
                 let was_costly = self.subject.learn(format, &observation.tests, cost, uses_clock);
                 was_subject_slow = was_costly && cost.time > SLOW_RUN;
             }
+        }
+        if uses_clock {
+            self.race.hear(observation, self.subject.overhead.unwrap_or_default());
         }
         let mut time = match observation.time {
             Some(time) if uses_clock => {

@@ -2,6 +2,8 @@
 //!
 //! A bug that needs one exact value, or any past some limit, usually has that value in the code.
 
+use std::ops::Range;
+
 use super::{Dice, Next, Strategy};
 use crate::format::{Aim, Case, Choices, Format, Scale};
 use crate::search::batch::{Judged, StrategyTurn};
@@ -10,26 +12,37 @@ use crate::search::{Clues, Phase};
 /// The bulk that a constant may give a test as its length, at first and more with each turn.
 const FIRST_ROOM: u64 = 1 << 12;
 const ROOM_PER_TURN: u64 = 16;
+/// How many places are tried for a constant, the first time.
+const TRIES: usize = 4;
 
 pub struct Constants<'a> {
     format: &'a Format,
     clues: &'a Clues,
     dice: Dice,
+    untried: Range<usize>,
 }
 
 impl<'a> Constants<'a> {
     pub fn new(format: &'a Format, clues: &'a Clues, seed: u64) -> Self {
-        Constants { format, clues, dice: Dice::new(seed, Phase::Constants) }
+        let untried = 0..clues.numbers.len() + clues.texts.len();
+        Constants { format, clues, dice: Dice::new(seed, Phase::Constants), untried }
     }
 
-    fn planted(&self, test: &Case, choices: &mut dyn Choices) -> Option<Case> {
+    /// `at` counts the numbers, and then the texts.
+    fn planted(
+        &self,
+        test: &Case,
+        at: usize,
+        is_exact: bool,
+        choices: &mut dyn Choices,
+    ) -> Option<Case> {
         let Clues { numbers, texts, .. } = self.clues;
-        let at = choices.below(numbers.len() + texts.len());
         let Some(number) = numbers.get(at) else {
             return self.format.with_text(test, texts.get(at - numbers.len())?.as_bytes(), choices);
         };
         let room = FIRST_ROOM + ROOM_PER_TURN * self.dice.turns;
-        self.format.with_number(test, related(*number, choices), room, choices)
+        let number = if is_exact { i128::from(*number) } else { related(*number, choices) };
+        self.format.with_number(test, number, room, choices)
     }
 }
 
@@ -54,11 +67,11 @@ impl Strategy for Constants<'_> {
     }
 
     fn share(&self) -> u32 {
-        10
+        if self.untried.is_empty() { 10 } else { 60 }
     }
 
     fn next(&mut self, turn: &mut StrategyTurn) -> Next {
-        if turn.all_tried {
+        if turn.all_tried || self.untried.end == 0 {
             return Next::Done;
         }
         let choices: &mut dyn Choices = &mut self.dice.roll();
@@ -66,9 +79,14 @@ impl Strategy for Constants<'_> {
         batch.vary_length(choices);
         batch.fill(|batch| {
             let fresh = batch.draw(&Aim::random(self.format, Scale::Tiny, choices), choices)?;
+            // Each comes once as it stands, before any comes by chance.
+            if let Some(at) = self.untried.next() {
+                return (0..TRIES).find_map(|_| self.planted(&fresh, at, true, choices));
+            }
             // Most constants fit no value, so several are tried.
             (0..=choices.spread(7)).fold(None, |planted: Option<Case>, _| {
-                self.planted(planted.as_ref().unwrap_or(&fresh), choices).or(planted)
+                let at = choices.below(self.untried.end);
+                self.planted(planted.as_ref().unwrap_or(&fresh), at, false, choices).or(planted)
             })
         });
         batch.finish()

@@ -67,6 +67,10 @@ impl Strategy for Generator<'_> {
         true
     }
 
+    fn suits_few_runs(&self) -> bool {
+        true
+    }
+
     fn next(&mut self, turn: &mut StrategyTurn) -> Next {
         if turn.all_tried {
             return Next::Done;

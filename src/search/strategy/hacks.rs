@@ -23,7 +23,8 @@ impl<'a> Hacks<'a> {
     pub fn new(format: &'a Format, clues: &Clues, seed: u64) -> Self {
         let weighted = |exploit| match clues.suspicion(exploit) {
             Suspicion::Likely => vec![exploit; LIKELY_WEIGHT],
-            Suspicion::Possible | Suspicion::RuledOut => vec![exploit],
+            Suspicion::Possible => vec![exploit],
+            Suspicion::RuledOut => Vec::new(),
         };
         let exploits = format.small_exploits().into_iter().flat_map(weighted).collect();
         Hacks { format, dice: Dice::new(seed, Phase::Hacks), exploits }
@@ -36,8 +37,13 @@ impl Strategy for Hacks<'_> {
     }
 
     fn share(&self) -> u32 {
-        // It gets no more than a like number of the others' tests would take.
-        if self.exploits.iter().all(|it| *it == Exploit::PowerOfTwoHash) { 2 } else { 15 }
+        // Rounding goes wrong on one such test in thousands, and the others on most.
+        2 + 4 * self.exploits.iter().filter(|it| **it == Exploit::Rounding).count() as u32
+            + self.exploits.len() as u32 / 2
+    }
+
+    fn is_ambitious(&self) -> bool {
+        true
     }
 
     fn next(&mut self, turn: &mut StrategyTurn) -> Next {

@@ -36,10 +36,14 @@ impl Strategy for Medium<'_> {
     }
 
     fn share(&self) -> u32 {
-        20
+        15
     }
 
     fn is_ambitious(&self) -> bool {
+        true
+    }
+
+    fn suits_few_runs(&self) -> bool {
         true
     }
 
@@ -47,7 +51,7 @@ impl Strategy for Medium<'_> {
         if turn.all_tried {
             return Next::Done;
         }
-        let turns = self.dice.turns;
+        let turns = self.dice.turns + if turn.runs_are_few { QUICK_DOUBLINGS } else { 0 };
         let doublings = (turns.min(QUICK_DOUBLINGS) + turns / TURNS_TO_DOUBLE).min(32);
         let room = self.first_room.saturating_mul(1 << doublings);
         let choices: &mut dyn Choices = &mut self.dice.roll();

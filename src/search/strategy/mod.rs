@@ -11,6 +11,7 @@ mod maximum;
 mod medium;
 mod mutated;
 mod random;
+mod scaled;
 mod slowest;
 mod small;
 mod steered;
@@ -28,6 +29,7 @@ pub use maximum::Maximum;
 pub use medium::Medium;
 pub use mutated::Mutated;
 pub use random::Random;
+pub use scaled::Scaled;
 pub use slowest::Slowest;
 pub use small::Small;
 pub use steered::Steered;
@@ -64,6 +66,16 @@ pub trait Strategy: Send {
     /// False while it waits for something to build on. It then has no turns, and saves up no time.
     fn is_ready(&self) -> bool {
         true
+    }
+
+    /// Whether a handful of its inputs are worth having, as they are where each is large and varied.
+    fn suits_few_runs(&self) -> bool {
+        false
+    }
+
+    /// Whether a run by the clock lets it hear each trial's time before it gives the next.
+    fn goes_by_steps(&self) -> bool {
+        false
     }
 
     /// Whether it gives only probes. Those are paid for apart, and keep no run going.

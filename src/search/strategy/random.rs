@@ -30,8 +30,12 @@ impl Strategy for Random<'_> {
         35
     }
 
+    fn suits_few_runs(&self) -> bool {
+        true
+    }
+
     fn next(&mut self, turn: &mut StrategyTurn) -> Next {
-        let reorders = turn.all_tried;
+        let (reorders, runs_are_few) = (turn.all_tried, turn.runs_are_few);
         if reorders && (self.format.most_tests() == 1 || self.reorderings == REORDERINGS) {
             return Next::Done;
         }
@@ -41,7 +45,11 @@ impl Strategy for Random<'_> {
         batch.repeats = reorders;
         batch.vary_length(choices);
         batch.fill(|batch| {
-            let scale = if choices.one_in(4) { Scale::Small } else { Scale::Tiny };
+            let scale = match choices.below(4) {
+                3 => Scale::Small,
+                0 | 1 if runs_are_few => Scale::Dense,
+                _ => Scale::Tiny,
+            };
             batch.draw(&Aim::random(self.format, scale, choices), choices)
         });
         batch.finish()

@@ -15,6 +15,8 @@ use crate::search::{Candidate, Guide, Observation, Phase};
 /// The traces of a round: for its patterns, and in all.
 const PATTERN_TRIES: u64 = 60;
 const TRIES: u64 = 240;
+/// In steps of an interpreter: enough for cubic work on a model, in a twentieth of a second.
+const MOST_WORK: u64 = 1 << 17;
 /// A shape is built at maximum size if it has this many times the work of the last that was.
 const WORTHY_GAIN: f64 = 1.2;
 
@@ -113,7 +115,11 @@ impl Strategy for Slowest<'_> {
         let Some(model) = self.model(choices) else { return Next::Retry };
         let Some(cases) = self.format.file_of(vec![model.test.clone()]) else { return Next::Retry };
         self.out.push(model);
-        let probe = Probe { input: Probed::Tests(cases), programs: vec![Traced::Subject] };
+        let probe = Probe {
+            input: Probed::Tests(cases),
+            programs: vec![Traced::Subject],
+            most_work: MOST_WORK,
+        };
         Next::Input(Candidate::Probe(probe))
     }
 

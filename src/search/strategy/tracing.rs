@@ -18,6 +18,12 @@ const MOST_WAITING: usize = 64;
 /// for it to be a small part of their cost: this much bulk for each.
 const BULK_FOR_A_TRACE: u64 = 1 << 10;
 const LARGEST_TRACED: u64 = 4 << 20;
+/// In steps of an interpreter, of which a few thousand take a millisecond. One long trace would
+/// take the time of hundreds, so a trace gets more only while none has come to its end, as in a
+/// program that first fills a table.
+const FIRST_WORK: u64 = 1 << 14;
+const MOST_WORK: u64 = 1 << 22;
+const WORK_FOR_A_BYTE: u64 = 2;
 /// A traced build is given up once this many runs have failed and none has reported.
 const MOST_FAILURES: u32 = 8;
 
@@ -31,6 +37,9 @@ pub struct Tracing<'a> {
     /// By the bits of their bulk. Each is taken out when it is traced.
     large: BTreeMap<u32, Option<Vec<Case>>>,
     heard: usize,
+    /// What a trace of a small input may do. It grows until the subject has finished in that.
+    usual_work: u64,
+    has_finished: bool,
     /// For each of [`Traced`]: its failures, until it has reported.
     failures: [Option<u32>; 2],
 }
@@ -52,6 +61,8 @@ impl<'a> Tracing<'a> {
             waiting: VecDeque::new(),
             large: BTreeMap::new(),
             heard: 0,
+            usual_work: FIRST_WORK,
+            has_finished: false,
             failures: [Some(0); 2],
         }
     }
@@ -105,7 +116,12 @@ impl Strategy for Tracing<'_> {
         {
             programs.retain(|program| *program == Traced::Subject);
         }
-        Next::Input(Candidate::Probe(Probe { input, programs }))
+        let bulk = match &input {
+            Probed::Tests(cases) => cases.iter().map(Case::bulk).sum(),
+            Probed::Script(_) => LARGEST_PARENT,
+        };
+        let most_work = self.usual_work + WORK_FOR_A_BYTE * bulk;
+        Next::Input(Candidate::Probe(Probe { input, programs, most_work }))
     }
 
     fn observe(&mut self, observation: &Observation) {
@@ -131,6 +147,12 @@ impl Strategy for Tracing<'_> {
         };
         let mut guide = lock(self.guide);
         for (which, trace) in &observation.traces {
+            if let (Traced::Subject, Some(trace)) = (which, trace)
+                && !self.has_finished
+            {
+                self.has_finished = trace.is_whole;
+                self.usual_work = MOST_WORK.min(2 * self.usual_work);
+            }
             let failures = &mut self.failures[*which as usize];
             match (trace, &parent) {
                 (Some(trace), _) => guide.hear(*which, trace, parent.as_ref()),

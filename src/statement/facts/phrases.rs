@@ -72,6 +72,7 @@ const TABLE: &[(&str, Meaning)] = &[
     // Numbers. `{x}` is each subject, and `{0}` and `{1}` are the phrase's numbers.
     ("<span>", Each("{0} <= {x} <= {1}")),
     ("<at-most> <number>", Each("{x} <= {0}")),
+    ("<at-most> <number> {times|indices|occurrences}", HowOften),
     ("<at-most> <number> and <number> [,] respectively", Respectively("{x} <= {0}")),
     ("are <letter> and <letter> [,] respectively", Respectively("{x} == {0}")),
     ("<span> [( inclusive )] [,] or <number>", Each("min({0}, {2}) <= {x} <= max({1}, {2}); {0} <= {x} <= {1} or {x} == {2}")),

@@ -138,6 +138,7 @@ impl<'a> Reader<'a> {
                 self.change(|_| false, |it| it.sort = it.sort.or(sort));
                 Some(())
             }
+            Meaning::HowOften => None,
             Meaning::Rows | Meaning::OverTests | Meaning::Allows | Meaning::Nothing => Some(()),
             _ => {
                 self.is_said = true;

@@ -17,15 +17,17 @@ const MANY_PRIMES: usize = 256;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(in crate::format) enum Family {
-    /// Polynomials of this degree in the base, with coefficients up to `spread`. Two sides of a
-    /// comparison then often differ in their last term alone.
+    /// Polynomials of this degree in the base, with coefficients up to `spread` and a last term
+    /// within `last`. Two sides of a comparison then often differ in their last terms alone.
     Polynomials {
         degree: u32,
         spread: i8,
+        last: [i8; 2],
     },
     /// Next to each power of this number.
     Powers(u8),
     Primes,
+    PrimeSquares,
     /// Primes, their squares, and products of two.
     FewFactors,
     ManyDivisors,
@@ -67,7 +69,8 @@ impl Special {
                     1 => most / (2 * spread as u64) - 1,
                     _ => num_integer::Roots::nth_root(&most, degree) - 1,
                 };
-                (Family::Polynomials { degree, spread }, base)
+                let last = choices.pick(&[[0, 1], [0, 1], [-1, 0], [-spread, spread]]);
+                (Family::Polynomials { degree, spread, last }, base)
             }
         };
         Special { family, base: base as i64 }
@@ -78,8 +81,9 @@ impl Special {
         let base = i128::from(self.base);
         let most = base.min(span.hi);
         let mut numbers = match self.family {
-            Family::Polynomials { degree, spread } => {
-                let degrees = (1..=degree).rev().map(|degree| polynomials(base, degree, spread));
+            Family::Polynomials { degree, spread, last } => {
+                let degrees =
+                    (1..=degree).rev().map(|degree| polynomials(base, degree, spread, last));
                 let mut fitting = degrees.filter(|all| all.iter().any(|it| span.contains(*it)));
                 // A root stands beside its square, and 1 beside a length.
                 let (own, lower) = (fitting.next(), fitting.next());
@@ -92,6 +96,9 @@ impl Special {
                 few.flat_map(|power| [power - 1, *power, power + 1]).collect()
             }
             Family::Primes => primes_below(most).take(length.min(MANY_PRIMES)).collect(),
+            Family::PrimeSquares => {
+                primes_below(most.max(0).isqrt()).take(FEW).map(|prime| prime * prime).collect()
+            }
             Family::FewFactors => few_factors(most),
             Family::ManyDivisors => greatest_of(&HIGHLY_COMPOSITE, most),
             Family::Fibonacci => {
@@ -114,14 +121,16 @@ impl Special {
     }
 }
 
-fn polynomials(base: i128, degree: u32, spread: i8) -> Vec<i128> {
-    let small = || -i128::from(spread)..=i128::from(spread);
+fn polynomials(base: i128, degree: u32, spread: i8, [least, most]: [i8; 2]) -> Vec<i128> {
     let leading: Vec<i128> = match degree {
         1 => [0, 1].into_iter().chain(1..=2 * i128::from(spread)).map(|it| it * base).collect(),
-        2 => small().map(|times| base * (base + times)).collect(),
+        2 => (-spread..=spread).map(|times| base * (base + i128::from(times))).collect(),
         _ => vec![base.pow(degree)],
     };
-    leading.into_iter().flat_map(|lead| small().map(move |last| lead + last)).collect()
+    leading
+        .into_iter()
+        .flat_map(|lead| (least..=most).map(move |last| lead + i128::from(last)))
+        .collect()
 }
 
 fn primes_below(most: i128) -> impl Iterator<Item = i128> {

@@ -108,6 +108,7 @@ impl Format {
         let wide = self.wide_columns();
         for (family, name, exploit) in [
             (Family::Primes, "primes", Exploit::Primes),
+            (Family::PrimeSquares, "squares of primes", Exploit::Primes),
             (Family::ManyDivisors, "many divisors", Exploit::ManyDivisors),
             (Family::Fibonacci, "Fibonacci numbers", Exploit::Fibonacci),
         ] {

@@ -20,7 +20,7 @@ extern "C" void counterplay_note_state(unsigned long, unsigned long);
                                                                  const param_type &__ends) { \
         __engine.discard(0);                                                                \
         unsigned long __least = __ends.a(), __most = __ends.b();                            \
-        return Integer(__least + counterplay_draw(__most - __least));                       \
+        return __least + counterplay_draw(__most - __least);                                \
     }
 
 // A distribution cannot reach the engine's state, so it notes that through `discard`.
@@ -44,7 +44,7 @@ extern "C" void counterplay_note_state(unsigned long, unsigned long);
     inline Integer uniform_int_distribution<Integer>::operator()(random_device &,            \
                                                                  const param_type &__ends) { \
         unsigned long __least = __ends.a(), __most = __ends.b();                             \
-        return Integer(__least + counterplay_draw(__most - __least));                        \
+        return __least + counterplay_draw(__most - __least);                                 \
     }
 
 namespace std {

@@ -2,8 +2,8 @@
  * and assembly.rs has sorted its calls into the author's and the libraries'. trace.rs has the
  * layout of the report. */
 
-/* About a tenth of a second. */
-#define MOST_STEPS 30000000
+/* The limit on steps is for an interpreter. Ours are this many bits cheaper. */
+enum { SPEED_BITS = 5, LIMIT_BYTES = 32 };
 /* A power of two, with room for twice the blocks and comparisons of a long solution. */
 enum { SLOTS = 1 << 12, MOST_USED = SLOTS * 3 / 4 };
 enum { LESS = 1, EQUAL = 2, GREATER = 4, REAL = 8 };
@@ -19,7 +19,7 @@ struct place {
 /* A page that is touched costs a fault after each fork, so the table itself is small. */
 static uint16_t slots[SLOTS];
 static struct place places[MOST_USED + 1];
-static word used, steps;
+static word used, steps, most_steps;
 static word report[5 + 4 * MOST_USED];
 
 extern char __executable_start[];
@@ -47,6 +47,14 @@ static void report_trace(word is_whole) {
     _exit(0);
 }
 
+/* After the fork server, which has priority 100. */
+__attribute__((constructor(101))) static void read_limit(void) {
+    char blanks[LIMIT_BYTES] = {0};
+    syscall(SYS_read, 0, blanks, sizeof blanks);
+    most_steps = 1 << SPEED_BITS;
+    for (int at = 0; at < LIMIT_BYTES; at++) most_steps <<= blanks[at] == '\t';
+}
+
 __attribute__((destructor(101))) static void report_whole(void) {
     report_trace(1);
 }
@@ -63,7 +71,7 @@ static struct place *place_of(void *caller) {
 }
 
 void counterplay_step(void) {
-    if (++steps == MOST_STEPS) report_trace(0);
+    if (++steps == most_steps) report_trace(0);
 }
 
 void __sanitizer_cov_trace_pc(void) {

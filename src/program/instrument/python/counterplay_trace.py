@@ -1,6 +1,6 @@
 """Imported first by the second copy of a solution, in which rewrite.py has put calls to it.
 
-trace.rs has the layout of the report.
+trace.rs has the layouts of the limit on steps, and of the report.
 """
 
 import atexit
@@ -15,8 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 MARK = 0xF5C0F7E9C1A7FBFE
-# About a third of a second.
-MOST_STEPS = 1_000_000
+LIMIT_BYTES = 32
 # A comparison that has been made this often is looked at only one time in `SAMPLE_INTERVAL`.
 MOST_LOOKS = 512
 SAMPLE_INTERVAL = 16
@@ -26,6 +25,7 @@ LARGEST_REAL = 10**300
 OPERATORS: "list[Callable[[Any, Any], Any]]" = [eq, ne, lt, le, gt, ge, mod]
 EXTREMES = (builtins.min, builtins.max)
 
+most_steps = 1 << os.read(0, LIMIT_BYTES).count(b"\t")
 steps = 0
 counts: "dict[int, int]" = {}
 # For each site: its looks, its outcomes, and the distance and the sides that were nearest.
@@ -36,7 +36,7 @@ def enter(block: int) -> bool:
     global steps
     counts[block] = counts.get(block, 0) + 1
     steps += 1
-    if steps == MOST_STEPS:
+    if steps == most_steps:
         report(is_whole=False)
         os._exit(0)
     return True
