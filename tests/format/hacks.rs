@@ -8,6 +8,9 @@ use crate::{FORMATS, format, list, show};
 
 const LENGTH: usize = 4000;
 
+type OfList<T> = fn(&[i64]) -> T;
+type Slip = fn([i128; 4]) -> bool;
+
 fn hack(format: &Format, name: &str) -> Case {
     let shape = format.hacks().into_iter().find(|shape| shape.name == name).expect(name);
     let mut cases = format.build(&shape, 1, &mut Seeded::new(1, 0, 0)).expect(name);
@@ -45,9 +48,9 @@ fn python_steps(keys: &[i64], run: usize, grown: fn(usize, usize) -> usize) -> u
         let (size, mut perturb, mut steps) = (table.len(), key as usize, 0);
         let mut slot = perturb % size;
         loop {
-            for at in slot..=if slot + run < size { slot + run } else { slot } {
+            for entry in &mut table[slot..=if slot + run < size { slot + run } else { slot }] {
                 steps += 1;
-                if *table[at].get_or_insert(key) == key {
+                if *entry.get_or_insert(key) == key {
                     return steps;
                 }
             }
@@ -62,7 +65,7 @@ fn python_steps(keys: &[i64], run: usize, grown: fn(usize, usize) -> usize) -> u
         let size = grown(order.len(), table.len());
         if size > table.len() {
             table = vec![None; size];
-            order.iter().for_each(|key| drop(insert(&mut table, *key)));
+            steps += order.iter().map(|key| insert(&mut table, *key)).sum::<usize>();
         }
     }
     steps
@@ -78,7 +81,7 @@ fn set_steps(keys: &[i64]) -> usize {
 
 #[test]
 fn keys_collide_in_each_table_as_values_and_as_prefix_sums() {
-    let tables: [(&str, fn(&[i64]) -> usize); 3] =
+    let tables: [(&str, OfList<usize>); 3] =
         [("unordered_map", unordered_steps), ("dict", dict_steps), ("set", set_steps)];
     for (table, steps) in tables {
         for range in ["0 <= a <= 10^9", "-10^9 <= a <= 10^9", "777 <= a <= 10^18"] {
@@ -126,7 +129,7 @@ fn each_usual_pivot_has_a_killer_among_lists_and_permutations() {
         three.sort_unstable();
         three[1]
     };
-    let pivots: [(&str, fn(&[i64]) -> i64); 3] = [
+    let pivots: [(&str, OfList<i64>); 3] = [
         ("a middle pivot", |part| part[(part.len() - 1) / 2]),
         ("an upper middle pivot", |part| part[part.len() / 2]),
         ("a median of three", median),
@@ -198,7 +201,7 @@ fn special_numbers_are_the_greatest_that_fit() {
 #[test]
 fn small_tests_meet_what_floating_point_and_remainders_get_wrong() {
     let rows = format("a b c d", &["1 <= a, b, c, d <= 10^18"]);
-    let slips: [(Exploit, fn([i128; 4]) -> bool); 5] = [
+    let slips: [(Exploit, Slip); 5] = [
         (Exploit::Rounding, |[a, ..]| (a as f64).sqrt() as i128 != a.isqrt()),
         (Exploit::Rounding, |[a, b, c, d]| a > 1 << 40 && (a * d - b * c).abs() == 1),
         (Exploit::Powers, |[a, ..]| (a as f64).log10() as u32 != a.ilog10()),

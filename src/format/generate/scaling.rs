@@ -16,6 +16,8 @@ use crate::format::place::Place;
 /// In a model, quadratic work is already several times `n log n`, and a run is still short.
 const MODEL_LENGTH: u64 = 40;
 const MODEL_BULK: u64 = 1 << 11;
+/// A column with no more values than this says what to do, and not how much.
+const NARROW_RANGE: i128 = 1000;
 
 /// How the values of a short test fill a longer one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -65,6 +67,17 @@ impl Format {
         let mut aim = shape.aim.clone().within_bulk(MODEL_BULK);
         self.lengths().into_iter().for_each(|var| aim.caps[var] = MODEL_LENGTH);
         self.generate(&aim, choices).filter(|model| model.bulk() <= 8 * MODEL_BULK)
+    }
+
+    /// The greatest lengths, and values that differ and are all large.
+    pub fn heaviest_shape(&self) -> Shape {
+        let mut shape = self.largest_shape();
+        for var in self.value_columns() {
+            let is_wide = self.domains[var].count() > NARROW_RANGE;
+            shape.aim.patterns[var].numbers =
+                Some(if is_wide { Numbers::UpperHalf } else { Numbers::Uniform });
+        }
+        shape
     }
 
     /// One test of the shape, as large as fits within `bulk`.

@@ -4,6 +4,8 @@ use std::collections::VecDeque;
 
 use super::*;
 use crate::format::{Case, Format};
+use crate::judge::Cost;
+use crate::search::Shard;
 use crate::search::strategy::{Climbing, Maximum, Medium, Mutated, Random, Small, Steered};
 use crate::search::{Oracles, Reach, fingerprint};
 
@@ -42,7 +44,7 @@ fn schedule(plan: Plan<'_>) -> Schedule<'_> {
 fn tests_of(trial: &Trial) -> &[Case] {
     match &trial.candidate {
         Candidate::Tests(tests) => &tests.cases,
-        Candidate::Seed(_) => &[],
+        Candidate::Script(_) | Candidate::Probe(_) => &[],
     }
 }
 

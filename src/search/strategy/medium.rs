@@ -36,7 +36,7 @@ impl Strategy for Medium<'_> {
     }
 
     fn share(&self) -> u32 {
-        15
+        20
     }
 
     fn is_ambitious(&self) -> bool {

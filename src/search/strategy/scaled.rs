@@ -16,10 +16,9 @@ const STEP: u64 = 3;
 /// A climb ends with a trial that takes this long, and one part in `SPENT_PARTS` of all before it.
 const SLOW_TRIAL: Duration = Duration::from_millis(40);
 const SPENT_PARTS: u32 = 8;
-/// Of the named shapes, these first ones have every value large. Variations take turns with the rest.
-const PLAIN_SHAPES: usize = 3;
-/// A variation may keep its values below this, so that they repeat.
+/// A variation may keep its values below this, so that they repeat, and the first climb does.
 const MOST_DENSE: u64 = 255;
+const FIRST_VALUES: u64 = 20;
 
 pub struct Scaled<'a> {
     format: &'a Format,
@@ -38,21 +37,21 @@ impl<'a> Scaled<'a> {
 
     fn next_shape(&mut self, choices: &mut dyn Choices) -> Shape {
         self.climbs += 1;
-        let at = if self.climbs <= PLAIN_SHAPES {
-            self.climbs - 1
-        } else {
-            choices.below(self.shapes.len())
-        };
-        let mut shape = self.shapes[at % self.shapes.len()].clone();
-        if self.climbs > PLAIN_SHAPES {
-            for _ in 0..choices.spread(3) {
-                shape = shape.varied(self.format, choices);
-            }
-            if choices.one_in(2) {
-                shape = shape.with_values_below(self.format, 2 + choices.spread(MOST_DENSE));
+        match self.climbs {
+            // Large values may be slow at any length, which would use up the strategy's time.
+            1 => self.format.largest_shape().with_values_below(self.format, FIRST_VALUES),
+            2 => self.format.heaviest_shape(),
+            3 => self.format.largest_shape(),
+            _ => {
+                let named = self.shapes[choices.below(self.shapes.len())].clone();
+                let shape =
+                    (0..choices.spread(3)).fold(named, |it, _| it.varied(self.format, choices));
+                match choices.one_in(2) {
+                    true => shape.with_values_below(self.format, 2 + choices.spread(MOST_DENSE)),
+                    false => shape,
+                }
             }
         }
-        shape
     }
 }
 
@@ -83,6 +82,10 @@ impl Strategy for Scaled<'_> {
         }
         let choices: &mut dyn Choices = &mut self.dice.roll();
         let first_room = FIRST_ROOM * if turn.runs_are_few { STEP } else { 1 };
+        if turn.runs_are_few {
+            // There may be time for just one, and uniform values are the most varied.
+            self.climbs = self.climbs.max(2);
+        }
         let was_slow = turn.runs_are_few || turn.last_time > SLOW_TRIAL + turn.spent / SPENT_PARTS;
         let climb = self.climb.take().filter(|_| !was_slow);
         let (shape, room) = climb.unwrap_or_else(|| (self.next_shape(choices), first_room));
