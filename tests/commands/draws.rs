@@ -131,8 +131,8 @@ fn a_generator_of_large_cases_finds_a_bug_that_only_small_ones_show() {
     let folder = Folder::new();
     let generator = "from random import randint\nprint(randint(1, 10**9), randint(1, 10**9))";
     folder.write("gen.py", generator).write("brute.py", "print(False)");
-    folder.write("A.py", "print(input() == '2 2')");
-    assert_eq!(stress(&folder, 1, "gen.py --no-guidance")["finding"]["input"], "2 2\n");
+    folder.write("A.py", "print(len(set(input().split())) == 1)");
+    assert_eq!(stress(&folder, 1, "gen.py --no-guidance")["finding"]["input"], "1 1\n");
 }
 
 #[test]

@@ -98,13 +98,11 @@ fn bench_climbs_to_a_worst_case_that_no_named_shape_has() {
     let constraints = "['1 <= n <= 2*10^5', '1 <= a, b <= 10^9']";
     let keys = "trusted = 'right.c'\ntime_limit = '300ms'\ninput = \"n\\na[n]\\nb[n]\"";
     folder.write("problem.toml", format!("{keys}\nconstraints = {constraints}"));
-    folder.write("right.c", "int main() { puts(\"1\"); }");
-    let quadratic = "int n, a[400000];\nvolatile int steps;\nint main() {\n  scanf(\"%d\", &n);
+    folder.write("right.c", "#include <stdio.h>\nint main() { puts(\"1\"); }");
+    let quadratic = "#include <stdio.h>\nint n, a[400000];\nvolatile int steps;\nint main() {\n  scanf(\"%d\", &n);
   for (int i = 0; i < 2 * n; i++) scanf(\"%d\", a + i);
   for (int i = 0; i < n; i++)
     for (int j = i; j && a[j - 1] < a[j] && a[n + j - 1] > a[n + j]; j--) steps++;
-  for (int i = 0; i < n; i++)
-    for (int j = i; j && j > i - 2 && a[j - 1] < a[j]; j--) steps++;
   puts(\"1\");\n}";
     folder.write("mine.c", quadratic);
     let report = folder.json(1, "bench . mine.c");

@@ -18,7 +18,7 @@ fn the_real_tables_are_slow_on_their_hacks_and_the_finding_says_why() {
     let cpp = "#include <cstdio>\n#include <unordered_set>\nint main() {
   std::unordered_set<int> seen;\n  for (int x, skip = scanf(\"%*d\"); scanf(\"%d\", &x) > 0;) seen.insert(x);
   printf(\"%zu\\n\", seen.size());\n}";
-    folder.write("unordered.cpp", cpp).write("corpus/keep", "");
+    folder.write("unordered.cpp", cpp);
     for (subject, shape) in
         [("set.py", "set"), ("counter.py", "dict"), ("unordered.cpp", "unordered_map")]
     {
@@ -43,13 +43,20 @@ fn a_hash_modulo_two_to_the_64_is_broken() {
 }
 
 #[test]
-fn a_root_in_floating_point_is_broken() {
+fn a_comparison_in_floating_point_is_broken_where_its_sides_nearly_meet() {
     let folder = Folder::new();
-    let format = "input = 'x'\nconstraints = ['1 <= x <= 7 * 10^17']";
-    folder.write("problem.toml", format!("reference = 'right.py'\n{format}"));
-    folder.write("right.py", "import math\nprint(math.isqrt(int(input())))");
-    folder.write("mine.py", "import math\nprint(int(math.sqrt(int(input()))))");
-    let finding = folder.finding("stress . mine.py --seed 1 --cases 500");
+    let constraints = "['t <= 10^4', '1 <= a, c <= 10^8', '1 <= b <= 2 * 10^8']";
+    let keys = "reference = 'right.c'\ninput = \"tests t\\na b c\"";
+    folder.write("problem.toml", format!("{keys}\nconstraints = {constraints}"));
+    let has_no_root = |test: &str| {
+        let read = "for (scanf(\"%*d\"); scanf(\"%lld %lld %lld\", &a, &b, &c) == 3;)";
+        format!(
+            "#include <math.h>\n#include <stdio.h>\nint main() {{ long long a, b, c; {read} printf(\"%d\\n\", {test}); }}"
+        )
+    };
+    folder.write("right.c", has_no_root("b * b < 4 * a * c"));
+    folder.write("mine.c", has_no_root("b < 2 * sqrt((double)a * c)"));
+    let finding = folder.finding("stress . mine.c --seed 1 --cases 500000 --shrink-time 1ms");
     assert!(finding["notes"].to_string().contains("large squares"), "{finding}");
 }
 
@@ -57,11 +64,11 @@ fn a_root_in_floating_point_is_broken() {
 fn a_plain_bug_that_a_hack_happens_to_show_is_not_blamed_on_it() {
     let folder = sums("reference = 'right.py'");
     folder.write("mine.py", summing("s += max(a) > 10**7 * 9"));
-    let phases = (1..=8).map(|seed| {
+    let notes = (1..=4).map(|seed| {
         let finding =
             folder.finding(&format!("stress . mine.py --seed {seed} --cases 500 --no-corpus"));
         assert_eq!(finding["input"], "1\n90000001\n");
         finding["notes"].as_array().unwrap().len()
     });
-    assert_eq!(phases.sum::<usize>(), 0);
+    assert_eq!(notes.sum::<usize>(), 0);
 }

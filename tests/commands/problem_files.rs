@@ -96,7 +96,7 @@ fn the_problems_own_generator_adds_inputs_that_are_shrunk_by_the_format() {
     let folder = pile("rules = 'rules.star'\ntrusted = 'right.py'\ngenerator = 'gen.py'");
     folder
         .write("gen.py", "print(123456789)")
-        .write("wrong.py", RIGHT.replace("n % 3", "n % 3 or n % 10**6 == 456789"));
+        .write("wrong.py", RIGHT.replace("n % 3", "n % 3 or n % 10**6 == int('456789')"));
     let finding = folder.finding("stress . wrong.py --seed 1 --cases 200");
     assert_eq!((text(&finding["phase"]), text(&finding["input"])), ("generator", "456789\n"));
     folder.write("gen.py", "print(-1)").refuses(
@@ -186,6 +186,6 @@ fn a_validator_that_rejects_nearly_every_long_input_still_lets_long_ones_be_judg
             "mine.py",
             format!("{numbers}print(len(a) - (len(a) > 40 and len(set(a[20:40])) > 2))"),
         );
-    let run = "stress . mine.py --seed 1 --cases 5000 --shrink-time 1ms";
+    let run = "stress . mine.py --seed 1 --cases 5000 --shrink-time 1ms --no-guidance";
     assert_eq!(folder.finding(run)["phase"], "grown");
 }

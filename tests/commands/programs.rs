@@ -164,8 +164,13 @@ fn bench_fails_past_a_limit_and_on_a_wrong_answer() {
 fn shards_are_disjoint_and_together_cover_the_run() {
     let folder = Folder::new();
     let log = folder.path("log");
-    folder
-        .write("mine.py", balls(&format!("print(n, a, b, file=open({log:?}, 'a'))\nprint(right)")));
+    // The traced copy runs in every shard, and logs nothing.
+    folder.write(
+        "mine.py",
+        balls(&format!(
+            "if '_counterplay' not in dir(): print(n, a, b, file=open({log:?}, 'a'))\nprint(right)"
+        )),
+    );
     let inputs = |shard: &str| {
         folder.write("log", "");
         let report = folder

@@ -23,10 +23,15 @@ fn a_bug_that_needs_close_values_far_from_zero_is_found() {
 #[test]
 fn a_bug_that_lies_next_to_a_sample_is_found() {
     let folder = sums(REFERENCE);
-    folder.write("corpus/sample.in", "2\n271828 5\n").write("corpus/sample.ans", "271833\n");
-    folder.write("mine.py", summing("s += 271828 in a and n != 2"));
+    folder
+        .write("corpus/sample.in", "3\n271828 31415 1618\n")
+        .write("corpus/sample.ans", "304861\n");
+    folder.write("mine.py", summing("s += a[:3] == [271828, 31415, 1618] and n != 3"));
     let finding = folder.finding("stress . mine.py --seed 1 --cases 2000");
-    assert_eq!((text(&finding["phase"]), text(&finding["input"])), ("mutated", "1\n271828\n"));
+    assert_eq!(
+        (text(&finding["phase"]), text(&finding["input"])),
+        ("mutated", "4\n271828 31415 1618 1\n")
+    );
 }
 
 #[test]

@@ -15,7 +15,7 @@ struct Count {
     /// The site whose draws start the loop's turns, and how many it makes in one.
     head: u64,
     stride: usize,
-    /// How much of the count one turn takes: 1, unless the count is scaled.
+    /// How much of the count one turn takes: 1, unless it is scaled or subtracted.
     unit: f64,
     /// The sites of other loops that it governs, which have a draw for each turn of this one.
     others: Vec<u64>,
@@ -35,7 +35,7 @@ impl Shrinker<'_> {
         // Only a draw that another site follows can start a loop.
         let mut probes = 0..self.affordable(200);
         while at + 1 < self.draws().len() && !self.trier.is_stopped() {
-            if self.draws()[at].value > 0 && self.draws()[at].site != self.draws()[at + 1].site {
+            if self.draws()[at].site != self.draws()[at + 1].site {
                 if probes.next().is_none() {
                     break;
                 }
@@ -47,11 +47,15 @@ impl Shrinker<'_> {
 
     /// One for each loop that the draw governs.
     fn count_at(&mut self, at: usize) -> Vec<Count> {
-        let Draw { value, .. } = self.draws()[at];
-        let steps = if self.draws()[at].is_raw() { vec![1, value / 2] } else { vec![1] };
-        for step in steps {
+        let draw = self.draws()[at];
+        // A count may be subtracted from something, or scaled.
+        let half = draw.is_raw().then_some(i128::from(draw.value / 2));
+        for step in [1, -1].into_iter().chain(half) {
             let mut draws = self.draws().to_vec();
-            draws[at].value -= step;
+            match u64::try_from(i128::from(draw.value) - step) {
+                Ok(value) if value <= draw.most => draws[at].value = value,
+                _ => continue,
+            }
             let Some(lowered) = self.preview(&draws) else { continue };
             let (mut counts, mut end_of_loop) = (Vec::<Count>::new(), at);
             let mut shortened = Vec::new();
@@ -66,7 +70,7 @@ impl Shrinker<'_> {
                 if at + 1 + site[0] > end_of_loop {
                     end_of_loop = at + 1 + site[site.len() - 1];
                     let (stride, unit) = match step {
-                        1 => (lost, 1.0),
+                        1 | -1 => (lost, step as f64),
                         _ => (1, step as f64 / lost as f64),
                     };
                     counts.push(Count { at, head, stride, unit, others: Vec::new() });
@@ -136,7 +140,7 @@ impl Count {
             }
         }
         let count = &mut draws[self.at].value;
-        *count = count.saturating_sub((gone.len() as f64 * self.unit).round() as u64);
+        *count = count.saturating_add_signed(-(gone.len() as f64 * self.unit).round() as i64);
         let mut is_gone = is_gone.into_iter();
         draws.retain(|_| is_gone.next() == Some(false));
     }

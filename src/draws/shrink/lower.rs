@@ -2,11 +2,17 @@
 
 use super::{Shrinker, tokens};
 use crate::draws::script::by_site;
+use crate::draws::{Draw, Script};
 
 /// A site with up to this many draws may give a length.
 const FEW_DRAWS: usize = 3;
 /// Up to here a count tries every value, since a bug may need just one of them.
 const EACH_COUNT: u64 = 16;
+/// How many zeros a pinned site gets, which is enough for as many tokens, and how many are tried.
+const PINNED_DRAWS: usize = 128;
+const MOST_PINNED_SITES: usize = 4;
+/// Among up to this many draws, each two are lowered together.
+const MOST_PAIRED: usize = 12;
 /// Zeroing gives up on runs of one length after this many misses.
 const MISSES_OF_A_LENGTH: usize = 8;
 
@@ -30,7 +36,11 @@ impl Shrinker<'_> {
                 lengths.push(length);
                 // With zeros for all that follows, a tree is a star and a list has one value.
                 draws[next + 1..].iter_mut().for_each(|draw| draw.value = 0);
-                if is_new && (self.offer(Some(printed)) || self.edit(|own| *own = draws)) {
+                if is_new
+                    && (self.offer(Some(printed))
+                        || self.edit(|own| own.clone_from(&draws))
+                        || length <= PINNED_DRAWS && self.pin_a_site(&draws, next))
+                {
                     break;
                 }
                 // A scaled draw changes nothing until it is far greater.
@@ -38,6 +48,18 @@ impl Shrinker<'_> {
             }
             at = next + 1;
         }
+    }
+
+    /// Keeps `draws` up to the count, and after it gives one site zeros and the others any values.
+    /// Where a loop rejects two equal ends, that is what makes a star.
+    fn pin_a_site(&mut self, draws: &[Draw], count: usize) -> bool {
+        let (kept, later) = draws.split_at(count + 1);
+        by_site(later).into_iter().take(MOST_PINNED_SITES).any(|site| {
+            let zeros = vec![Draw { value: 0, ..later[site[0]] }; PINNED_DRAWS];
+            let script = Script::replaying(self.best.drawn.seed, &[kept, &zeros].concat());
+            let printed = self.print(script.then_uniform());
+            self.offer(printed)
+        })
     }
 
     /// The first draw from `start` on that decides how many tokens there are, of a site with few.
@@ -91,6 +113,16 @@ impl Shrinker<'_> {
         }
     }
 
+    /// Or their difference to stay the same.
+    pub(super) fn lower_pairs(&mut self) {
+        let count = self.draws().len();
+        let pairs = (0..count).flat_map(|second| (0..second).map(move |first| [first, second]));
+        for pair in pairs.take_while(|_| count <= MOST_PAIRED) {
+            let values = pair.map(|at| self.draws().get(at).map_or(0, |draw| draw.value));
+            self.move_together(&pair, -i128::from(values[0].min(values[1])));
+        }
+    }
+
     pub(super) fn lower_each(&mut self) {
         for at in 0..self.affordable(400) {
             let Some(draw) = self.draws().get(at) else { break };
@@ -115,7 +147,11 @@ impl Shrinker<'_> {
                 }
             })
         };
-        if shift == 0 || by(self, shift) || by(self, shift - shift.signum()) {
+        if shift == 0
+            || indices.iter().any(|at| *at >= start.len())
+            || by(self, shift)
+            || by(self, shift - shift.signum())
+        {
             return;
         }
         let (mut good, mut bad) = (0, shift);

@@ -44,7 +44,8 @@ const COARSE: [Pass; 4] = [
     ("cut rows", |s| s.cut_rows()),
     ("lower equal draws", |s| s.lower_equal()),
 ];
-const FINE: [Pass; 1] = [("lower each draw", |s| s.lower_each())];
+const FINE: [Pass; 2] =
+    [("lower each draw", |s| s.lower_each()), ("lower pairs of draws", |s| s.lower_pairs())];
 const FRESH: [Pass; 1] = [("draw small inputs", |s| s.draw_afresh())];
 const LAST: [Pass; 1] = [("shorten the text", |s| s.shorten_text())];
 

@@ -7,11 +7,13 @@ use std::ops::Range;
 use super::{Dice, Next, Strategy};
 use crate::format::{Aim, Case, Choices, Format, Scale};
 use crate::search::batch::{Judged, StrategyTurn};
-use crate::search::{Clues, Phase};
+use crate::search::{Clues, Observation, Phase};
 
 /// The bulk that a constant may give a test as its length, at first and more with each turn.
 const FIRST_ROOM: u64 = 1 << 12;
 const ROOM_PER_TURN: u64 = 16;
+/// Most bugs need no constant, and show in this many tests. A large constant can make a slow one.
+const TESTS_BEFORE: usize = 200;
 /// How many places are tried for a constant, the first time.
 const TRIES: usize = 4;
 
@@ -20,12 +22,13 @@ pub struct Constants<'a> {
     clues: &'a Clues,
     dice: Dice,
     untried: Range<usize>,
+    heard: usize,
 }
 
 impl<'a> Constants<'a> {
     pub fn new(format: &'a Format, clues: &'a Clues, seed: u64) -> Self {
         let untried = 0..clues.numbers.len() + clues.texts.len();
-        Constants { format, clues, dice: Dice::new(seed, Phase::Constants), untried }
+        Constants { format, clues, dice: Dice::new(seed, Phase::Constants), untried, heard: 0 }
     }
 
     /// `at` counts the numbers, and then the texts.
@@ -68,6 +71,14 @@ impl Strategy for Constants<'_> {
 
     fn share(&self) -> u32 {
         if self.untried.is_empty() { 10 } else { 60 }
+    }
+
+    fn is_ready(&self) -> bool {
+        self.heard >= TESTS_BEFORE
+    }
+
+    fn observe(&mut self, observation: &Observation) {
+        self.heard += observation.tests.len();
     }
 
     fn next(&mut self, turn: &mut StrategyTurn) -> Next {

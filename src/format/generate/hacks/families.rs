@@ -82,8 +82,11 @@ impl Special {
         let most = base.min(span.hi);
         let mut numbers = match self.family {
             Family::Polynomials { degree, spread, last } => {
+                // A column with a wider range than the others may be a sum of them.
+                let lead =
+                    choices.within(Span::new(1, (span.hi / base.pow(degree).max(1)).clamp(1, 4)));
                 let degrees =
-                    (1..=degree).rev().map(|degree| polynomials(base, degree, spread, last));
+                    (1..=degree).rev().map(|degree| polynomials(base, degree, lead, spread, last));
                 let mut fitting = degrees.filter(|all| all.iter().any(|it| span.contains(*it)));
                 // A root stands beside its square, and 1 beside a length.
                 let (own, lower) = (fitting.next(), fitting.next());
@@ -121,15 +124,21 @@ impl Special {
     }
 }
 
-fn polynomials(base: i128, degree: u32, spread: i8, [least, most]: [i8; 2]) -> Vec<i128> {
+fn polynomials(
+    base: i128,
+    degree: u32,
+    lead: i128,
+    spread: i8,
+    [least, most]: [i8; 2],
+) -> Vec<i128> {
     let leading: Vec<i128> = match degree {
         1 => [0, 1].into_iter().chain(1..=2 * i128::from(spread)).map(|it| it * base).collect(),
-        2 => (-spread..=spread).map(|times| base * (base + i128::from(times))).collect(),
+        2 => (-spread..=spread).map(|times| base * (lead * base + i128::from(times))).collect(),
         _ => vec![base.pow(degree)],
     };
     leading
         .into_iter()
-        .flat_map(|lead| (least..=most).map(move |last| lead + i128::from(last)))
+        .flat_map(|high| (least..=most).map(move |last| high + i128::from(last)))
         .collect()
 }
 

@@ -139,10 +139,12 @@ impl Format {
         exploits
     }
 
-    /// A test of the same lengths and magnitudes, with nothing special about it.
+    /// A test of the same lengths and about the same magnitudes, with nothing special about it.
     pub fn ordinary_like(&self, case: &Case, choices: &mut dyn Choices) -> Option<Case> {
         let mut aim = Aim { caps: self.size(case), ..self.largest_shape().aim };
-        for var in self.value_columns().into_iter().filter(|var| self.is_scalar(*var)) {
+        for var in self.value_columns() {
+            // None is smaller, or a bug that any large value shows would pass.
+            aim.caps[var] = aim.caps[var].saturating_mul(2);
             aim.patterns[var].numbers = Some(Numbers::UpperHalf);
         }
         self.generate(&aim, choices)
@@ -170,6 +172,7 @@ impl Format {
 
     /// Each of their lengths is a power of two up to `most`, so that blocks line up with both ends.
     fn aim_at_thue_morse(&self, aim: &mut Aim, most: u64) {
+        aim.largest = false;
         for (index, var) in self.thue_morse_columns().into_iter().enumerate() {
             aim.patterns[var].letters = Some(Letters::ThueMorse { is_complement: index % 2 == 1 });
             aim.patterns[var].numbers = Some(Numbers::Against(Attack::ThueMorse));

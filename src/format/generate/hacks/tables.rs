@@ -89,7 +89,7 @@ fn in_the_way(span: Span, size: usize, count: usize, run: usize) -> (Vec<i128>, 
 /// A dict has a power of two of slots, of which between one and two thirds are taken.
 fn dict_keys(span: Span, length: usize) -> Vec<i128> {
     let size = 1 << (span.count() - 1).min(2 * length as i128).max(8).ilog2();
-    let (mut keys, mut is_taken) = in_the_way(span, size, size / 3 + 8, 0);
+    let (mut keys, mut is_taken) = in_the_way(span, size, (size / 3 + 8).min(size / 2), 0);
     // Further keys join the cycle within the chain, so that a list need not repeat one.
     let mut end_of_chain = probes(span.lo + size as i128, size);
     let is_caught = |key: i128, is_taken: &[bool]| {
