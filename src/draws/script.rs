@@ -80,11 +80,12 @@ impl Script {
 
     /// Draws from a few low values, which make a short input. Sites that `earlier` drew from again
     /// and again give values and not lengths, so some of those get another range.
-    pub fn narrow(seed: u32, earlier: &[Draw], choices: &mut dyn Choices) -> Script {
-        let width = choices.pick(&NARROW_WIDTHS);
+    /// Each range is `scale` times as wide.
+    pub fn narrow(seed: u32, earlier: &[Draw], scale: u64, choices: &mut dyn Choices) -> Script {
+        let width = scale * choices.pick(&NARROW_WIDTHS);
         let mut script = Script { width, patience: NARROW_PATIENCE, ..Script::uniform(seed) };
         for group in by_site(earlier) {
-            let (draw, few) = (earlier[group[0]], choices.pick(&NARROW_WIDTHS));
+            let (draw, few) = (earlier[group[0]], scale * choices.pick(&NARROW_WIDTHS));
             let (base, width) = match choices.below(if group.len() > 1 { 8 } else { 24 }) {
                 0 | 1 => (0, 0),
                 2 => (-(few as i64), few),
@@ -124,6 +125,10 @@ impl Script {
 
     pub fn recording_all(self) -> Script {
         Script { most_recorded: MOST_RECORDED, ..self }
+    }
+
+    pub fn chosen_values(&self) -> Vec<&[u64]> {
+        self.sites.iter().map(|site| &site.values[..]).collect()
     }
 
     pub fn is_uniform(&self) -> bool {

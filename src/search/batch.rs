@@ -1,5 +1,6 @@
 //! The file that a strategy fills: with tests that are new, and that one oracle can answer.
 
+use std::hash::Hash;
 use std::time::Duration;
 
 use super::oracles::{Oracles, Placement, Terms};
@@ -101,9 +102,9 @@ impl<'s> StrategyTurn<'s> {
         self.oracles.place(format, case, Terms::default()).judge.is_some()
     }
 
-    /// Whether the run has not had these very tests together.
-    pub fn is_new_file(&mut self, cases: &[Case]) -> bool {
-        self.seen.insert(fingerprint(cases))
+    /// Whether the run has not had these very tests together, or these draws.
+    pub fn is_new(&mut self, input: &(impl Hash + ?Sized)) -> bool {
+        self.seen.insert(fingerprint(input))
     }
 
     /// A valid file as it is, unless it has nothing new and is not wanted `even_if_old`.

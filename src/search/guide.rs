@@ -60,6 +60,13 @@ pub struct Unreached {
 }
 
 impl Parent {
+    fn bulk(&self) -> u64 {
+        match self {
+            Parent::Test(test) => test.bulk(),
+            Parent::Draws(drawn) => drawn.draws.len() as u64,
+        }
+    }
+
     fn itself(self) -> Child {
         match self {
             Parent::Test(test) => Child::Test(test),
@@ -139,7 +146,10 @@ impl Guide {
             None => {
                 // What was found last has been built on least.
                 let last = self.parents.len().checked_sub(1)?;
-                (&self.parents[last - choices.spread(last as u64) as usize], None)
+                let late = &self.parents[last - choices.spread(last as u64) as usize];
+                // A small one is quicker, and an edit means more in it.
+                let other = &self.parents[choices.below(last + 1)];
+                (if other.bulk() < late.bulk() / 2 { other } else { late }, None)
             }
         };
         match (parent, aim) {

@@ -126,7 +126,7 @@ fn threads_of_one_run_compile_nothing_twice() {
         }
     });
     let calls = fs::read_to_string(project.path("calls")).unwrap();
-    assert_eq!(["/a.c", "/b.c", "/server.c"].map(|name| calls.matches(name).count()), [1, 1, 1]);
+    assert_eq!(["/a.c", "/b.c", "/runtime.c"].map(|name| calls.matches(name).count()), [1, 1, 1]);
 }
 
 #[test]

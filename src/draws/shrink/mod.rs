@@ -177,7 +177,7 @@ impl Shrinker<'_> {
     fn draw_afresh(&mut self) {
         for index in 0..self.effort / FRESH_PARTS {
             let choices: &mut dyn Choices = &mut Seeded::new(0, 0, index as u64);
-            let script = Script::narrow(index as u32 + 1, self.draws(), choices);
+            let script = Script::narrow(index as u32 + 1, self.draws(), 1, choices);
             let printed = self.print(script);
             self.offer(printed);
         }

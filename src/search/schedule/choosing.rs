@@ -20,7 +20,7 @@ const SLOW_START: Duration = Duration::from_millis(100);
 /// And a strategy that needs many runs first waits for the time of this many.
 const RUNS_TO_WAIT: u32 = 3;
 /// Tracing gets one part for this many that the other strategies spend, and this much to start with.
-const TRACING_PARTS: u32 = 16;
+const TRACING_PARTS: u32 = 20;
 const TRACING_CREDIT: Duration = Duration::from_millis(60);
 /// A run without a clock waits for the traced builds, so it asks for them only after this many
 /// trials, or half of its cases.

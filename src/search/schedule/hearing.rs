@@ -74,6 +74,7 @@ impl Schedule<'_> {
         }
         if uses_clock {
             self.race.hear(observation, self.subject.overhead.unwrap_or_default());
+            self.lanes.iter_mut().for_each(|lane| lane.has_brute_force = self.race.oracle_lags());
             let is_largest = self.lanes[ticket.lane].strategy.usual_bulk() > 0;
             let run = observation.subject.filter(|_| !is_largest).map(|cost| cost.time);
             self.slowest_run = self.slowest_run.max(run.unwrap_or_default());

@@ -33,6 +33,8 @@ pub(super) struct Trouble {
 pub(super) struct Lane<'a> {
     pub strategy: Box<dyn Strategy + 'a>,
     pub is_done: bool,
+    /// Whether the oracle is far slower than the subject.
+    pub has_brute_force: bool,
     pub spent: Duration,
     /// What its last trial that was heard took on top of starting.
     pub last_time: Duration,
@@ -59,6 +61,7 @@ impl<'a> Lane<'a> {
         Lane {
             strategy,
             is_done: false,
+            has_brute_force: false,
             spent: Duration::ZERO,
             last_time: Duration::ZERO,
             forgone: Duration::ZERO,
@@ -78,10 +81,17 @@ impl<'a> Lane<'a> {
         self.is_done || self.dry_turns >= DRY_TURNS || !self.strategy.is_ready()
     }
 
+    fn share(&self) -> u32 {
+        match self.has_brute_force {
+            true => self.strategy.share_beside_brute_force(),
+            false => self.strategy.share(),
+        }
+    }
+
     /// The lane for which this is least goes next. `ahead` is what it has to save up first.
     pub fn due(&self, ahead: Duration) -> Duration {
         let delay = DRY_DELAY.saturating_mul(self.dry_turns.saturating_pow(2));
-        (self.spent + self.forgone + ahead + delay) / self.strategy.share()
+        (self.spent + self.forgone + ahead + delay) / self.share()
     }
 
     /// The less of its time has been wasted, the bolder it may be: near the known sizes while that
@@ -99,7 +109,7 @@ impl<'a> Lane<'a> {
 
     /// Gives up what it has saved before another lane was `due`.
     pub fn keep_up_with(&mut self, due: Duration) {
-        self.forgone = self.forgone.max((due * self.strategy.share()).saturating_sub(self.spent));
+        self.forgone = self.forgone.max((due * self.share()).saturating_sub(self.spent));
     }
 
     pub fn can_afford_gambles(&self) -> bool {

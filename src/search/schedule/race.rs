@@ -30,6 +30,10 @@ impl Race {
         }
     }
 
+    pub fn oracle_lags(&self) -> bool {
+        self.fell_behind > self.kept_up
+    }
+
     pub fn oracle_keeps_up(&self) -> bool {
         self.kept_up > 2 * self.fell_behind
     }

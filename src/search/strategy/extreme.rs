@@ -43,6 +43,10 @@ impl Strategy for Extreme<'_> {
         15
     }
 
+    fn share_beside_brute_force(&self) -> u32 {
+        5
+    }
+
     fn is_ready(&self) -> bool {
         !self.records.is_empty()
     }

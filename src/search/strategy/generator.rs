@@ -7,7 +7,10 @@ use crate::draws::{Draw, Script};
 use crate::format::{Case, Choices, Format, Seeded};
 use crate::search::batch::StrategyTurn;
 use crate::search::trial::Tests;
-use crate::search::{Candidate, Observation, Phase};
+use crate::search::{Candidate, Observation, Phase, Seen, fingerprint};
+
+/// Small draws get a wider range after this many repeats, since the smallest inputs are then used up.
+const REPEATS_TO_WIDEN: u64 = 40;
 
 /// Below 2^31, since generators call `atoi`, and different for each index of a run.
 pub fn generator_seed(seed: u64, index: u64) -> u32 {
@@ -25,6 +28,9 @@ pub struct Generator<'a> {
     narrowing: Option<Dice>,
     /// Those of the last run, which show where the generator draws.
     draws: Vec<Draw>,
+    /// The draws of every run, and how many runs had those of an earlier one.
+    drawn: Seen,
+    repeats: u64,
     /// Inputs that have come back, and wait to be judged.
     printed: VecDeque<Vec<Case>>,
 }
@@ -38,6 +44,8 @@ impl<'a> Generator<'a> {
             most_seeds: u64::MAX,
             narrowing: None,
             draws: Vec::new(),
+            drawn: Seen::default(),
+            repeats: 0,
             printed: VecDeque::new(),
         }
     }
@@ -89,7 +97,12 @@ impl Strategy for Generator<'_> {
         self.seeds_given += 1;
         let seed = generator_seed(self.seed, self.seeds_given - 1);
         Next::Input(Candidate::Script(match &mut self.narrowing {
-            Some(dice) => Script::narrow(seed, &self.draws, &mut dice.roll()),
+            Some(dice) => Script::narrow(
+                seed,
+                &self.draws,
+                1 + self.repeats / REPEATS_TO_WIDEN,
+                &mut dice.roll(),
+            ),
             None => Script::uniform(seed),
         }))
     }
@@ -97,6 +110,9 @@ impl Strategy for Generator<'_> {
     fn observe_own(&mut self, observation: &Observation) {
         if let Some(drawn) = &observation.drawn {
             self.draws.clone_from(&drawn.draws);
+            let is_repeat =
+                !drawn.draws.is_empty() && !self.drawn.insert(fingerprint(&drawn.draws));
+            self.repeats += u64::from(is_repeat);
         }
         if self.format.is_some() {
             self.printed.push_back(observation.tests.clone());

@@ -33,7 +33,7 @@ impl Strategy for Guided<'_> {
     }
 
     fn share(&self) -> u32 {
-        20
+        12
     }
 
     fn is_ready(&self) -> bool {
@@ -50,8 +50,12 @@ impl Strategy for Guided<'_> {
             unjudged.or_else(|| guide.child(self.format, &self.clues.numbers, choices))
         };
         let Some(format) = self.format else {
-            let Some(Child::Script(script)) = child(choices) else { return Next::Retry };
-            return Next::Input(Candidate::Script(script));
+            return match child(choices) {
+                Some(Child::Script(script)) if turn.is_new(&script.chosen_values()) => {
+                    Next::Input(Candidate::Script(script))
+                }
+                _ => Next::Retry,
+            };
         };
         let mut batch = turn.batch(format, Judged::ByAnyOracle);
         batch.vary_length(choices);

@@ -173,7 +173,7 @@ impl Strategy for Maximum<'_> {
         }
         let Some(cases) = self.build(&shape, turn, choices) else { return Next::Retry };
         // Many tests together are a new input, even if the run has had each of them.
-        let even_if_old = cases.len() > 1 && turn.is_new_file(&cases);
+        let even_if_old = cases.len() > 1 && turn.is_new(&cases);
         match turn.whole(self.format, cases, even_if_old) {
             Some(tests) => {
                 self.repeats = 0;

@@ -55,6 +55,11 @@ pub trait Strategy: Send {
     /// Its part of the run, against the other strategies' parts.
     fn share(&self) -> u32;
 
+    /// The same, once the oracle has proved to be a brute force, so that small inputs pay best.
+    fn share_beside_brute_force(&self) -> u32 {
+        self.share()
+    }
+
     fn next(&mut self, turn: &mut StrategyTurn) -> Next;
 
     /// Hears of a trial of any strategy whose input was for the subject.

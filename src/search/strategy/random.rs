@@ -30,6 +30,10 @@ impl Strategy for Random<'_> {
         35
     }
 
+    fn share_beside_brute_force(&self) -> u32 {
+        60
+    }
+
     fn suits_few_runs(&self) -> bool {
         true
     }

@@ -64,6 +64,10 @@ impl Strategy for Scaled<'_> {
         20
     }
 
+    fn share_beside_brute_force(&self) -> u32 {
+        5
+    }
+
     fn is_ambitious(&self) -> bool {
         true
     }
