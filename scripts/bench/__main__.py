@@ -3,6 +3,7 @@
 Usage: python3 scripts/bench [SECTION...]
        python3 scripts/bench real PROBLEMS SUBMISSIONS LIST [--binary FILE] [--seed N]
        python3 scripts/bench statements FOLDER [--only LIST] [--validators DIR] [--submissions DIR]
+       python3 scripts/bench strategies STATEMENTS SUBMISSIONS LIST [--no-guidance] [--seed N]
 """
 
 import os
@@ -17,6 +18,7 @@ import rates
 import real
 import solvers
 import statements
+import strategies
 from common import BINARY, PROJECT
 
 SECTIONS: dict[str, Callable[[], None]] = {
@@ -41,7 +43,7 @@ def run_sections(names: list[str]) -> None:
     if unknown := set(names) - set(SECTIONS):
         sys.exit(
             f"no section {', '.join(sorted(unknown))}; there are {', '.join(SECTIONS)},"
-            " and real and statements, which run alone"
+            " and real, statements and strategies, which run alone"
         )
     subprocess.run(["scripts/install-tools", "bench"], cwd=PROJECT, check=True)
     build()
@@ -69,6 +71,11 @@ def main() -> None:
         build()
         print("\n## statements\n")
         statements.measure(flags)
+    elif sys.argv[1:2] == ["strategies"]:
+        flags = strategies.parser().parse_args(sys.argv[2:])
+        build()
+        print("\n## strategies\n")
+        strategies.measure(flags)
     else:
         run_sections(sys.argv[1:] or list(SECTIONS))
 

@@ -38,7 +38,7 @@ impl Strategy for Hacks<'_> {
 
     fn share(&self) -> u32 {
         // Rounding goes wrong on one such test in thousands, and the others on most.
-        2 + 4 * self.exploits.iter().filter(|it| **it == Exploit::Rounding).count() as u32
+        2 + 6 * self.exploits.iter().filter(|it| **it == Exploit::Rounding).count() as u32
             + self.exploits.len() as u32 / 2
     }
 

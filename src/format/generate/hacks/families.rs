@@ -64,7 +64,7 @@ impl Special {
             Exploit::Modulus => (Family::Multiples, choices.pick(&MODULI) as u64),
             _ => {
                 let (degree, spread) =
-                    (choices.pick(&[1, 1, 2, 2, 2, 2, 3]), choices.pick(&[1, 1, 2]));
+                    (choices.pick(&[1, 1, 2, 2, 2, 2, 3]), choices.pick(&[1, 1, 1, 2]));
                 let base = match degree {
                     1 => most / (2 * spread as u64) - 1,
                     _ => num_integer::Roots::nth_root(&most, degree) - 1,
@@ -90,7 +90,7 @@ impl Special {
                 let mut fitting = degrees.filter(|all| all.iter().any(|it| span.contains(*it)));
                 // A root stands beside its square, and 1 beside a length.
                 let (own, lower) = (fitting.next(), fitting.next());
-                lower.filter(|_| choices.one_in(12)).or(own).unwrap_or_default()
+                lower.filter(|_| choices.one_in(24)).or(own).unwrap_or_default()
             }
             Family::Powers(of) => {
                 let powers = (0..).map(|power| i128::from(of).pow(power));

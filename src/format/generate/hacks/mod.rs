@@ -27,6 +27,8 @@ const LONG_LIST: u64 = 2000;
 const WIDE_RANGE: i128 = 10_000;
 /// A Thue–Morse string of this length and its complement have one hash modulo 2^64, for any odd base.
 const THUE_MORSE_BLOCK: u64 = 1024;
+/// A test of special numbers may have this many rows, which cost little more than one.
+const MANY_ROWS: i64 = 32;
 /// The bulk of a test with a few such strings or lists.
 const THUE_MORSE_ROOM: u64 = 1 << 18;
 
@@ -204,14 +206,17 @@ impl Aim {
         }
         let most = format.domains[choices.pick(&wide)].hi;
         let special = Special::any(exploit, most, choices);
-        // In a short test, no other value hides the special ones.
-        let is_short = choices.one_in(2);
-        for var in format.columns() {
-            if format.vars[var].is_length && is_short {
-                aim.patterns[var].numbers = Some(Numbers::Within(Window::plain(1, 2)));
-            } else if wide.contains(&var) && (wide.len() == 1 || !choices.one_in(12)) {
-                aim.patterns[var].numbers = Some(Numbers::Special(special));
-            }
+        let ordinary = (wide.len() > 1 && choices.one_in(6)).then(|| choices.pick(&wide));
+        for var in wide.into_iter().filter(|var| Some(*var) != ordinary) {
+            aim.patterns[var].numbers = Some(Numbers::Special(special));
+        }
+        // One other value can hide a special one, unless they are in rows that are each answered.
+        let lengths = format.lengths();
+        let long = lengths.get(choices.below(2 * lengths.len())).copied();
+        for &var in lengths.iter().take(if choices.one_in(4) { 0 } else { usize::MAX }) {
+            let length = if Some(var) == long { MANY_ROWS } else { choices.pick(&[1, 1, 2]) };
+            aim.patterns[var].numbers = Some(Numbers::Only(length));
+            aim.caps[var] = aim.caps[var].max(length as u64);
         }
         aim
     }
