@@ -32,6 +32,8 @@ pub(super) struct Terms {
     /// The boldest kind of test that it may ask about. Even one that seems to be beyond the oracle
     /// is sometimes worth a try, since size is only a guide to cost.
     pub boldest: Outlook,
+    /// Whether it is asked about any test, whatever it has been slow on.
+    pub asks_anyway: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -72,7 +74,7 @@ impl Oracles {
     }
 
     fn in_order(&self, terms: Terms) -> impl Iterator<Item = (Authority, &Reach, Terms)> {
-        let second = Terms { spare: TRUSTED_SPARE, boldest: Outlook::Far };
+        let second = Terms { spare: TRUSTED_SPARE, boldest: Outlook::Far, asks_anyway: false };
         [(Authority::Reference, &self.reference), (Authority::Trusted, &self.trusted)]
             .into_iter()
             .filter(|(_, reach)| !matches!(reach, Reach::Nothing))
@@ -83,6 +85,9 @@ impl Oracles {
     pub(super) fn place(&self, format: &Format, case: &Case, terms: Terms) -> Placement {
         for (authority, reach, terms) in self.in_order(terms) {
             let outlook = reach.outlook(format, case, terms.spare);
+            if terms.asks_anyway {
+                return Placement { judge: Some(authority), outlook };
+            }
             let is_hopeless = outlook == Outlook::Beyond
                 && (matches!(reach, Reach::Stated(_)) || case.bulk() > LARGEST_GAMBLE);
             if outlook <= terms.boldest && !is_hopeless {

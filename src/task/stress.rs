@@ -184,10 +184,6 @@ impl<'a> Stress<'_, 'a> {
         let (clues, guide) = (clues(setup, subject, &samples), Mutex::new(Guide::default()));
         let mut schedule =
             Schedule::new(plan, strategies(setup, samples, &clues, &guide, settings.seed));
-        let least_cpu = self.judges.iter().map(|judge| judge.contestant.least_cpu).min();
-        if let Some(time) = least_cpu.filter(|time| *time < Duration::MAX) {
-            schedule.note_start_cost(time);
-        }
         if let Some(bytes) = self.catch.over_a_limit_at() {
             schedule.lower_ceiling(bytes);
         }

@@ -15,6 +15,7 @@ use crate::program::instrument::{Instrument, LINES, PYTHON_REWRITER, RANDOM_HEAD
 
 /// Without optimisation, blocks follow the lines. Only `-g1` is needed for those.
 const TRACING: [&str; 4] = ["-O0", "-g1", "-fsanitize-coverage=trace-pc,trace-cmp", "-S"];
+const ASSEMBLY: &str = "program.s";
 pub const REWRITTEN: &str = "program.py";
 
 /// Builds into `folder`, and says whether that worked. The plain build says why not.
@@ -50,7 +51,10 @@ pub fn compile(
         }
     }
     command.extend(["-x".into(), "none".into(), object.into(), instrument.wrapping().into()]);
-    Ok(compile_and_link(&command, &links, folder, tools)?.is_none())
+    let failure = compile_and_link(&command, &links, folder, tools)?;
+    // It is megabytes, and the folder is kept.
+    let _ = fs::remove_file(folder.join(ASSEMBLY));
+    Ok(failure.is_none())
 }
 
 /// Gives the file of the assembly that is to be linked.
@@ -67,7 +71,7 @@ fn sort_assembly(source: &Path, text: &str, folder: &Path) -> Result<PathBuf, Pr
         folder.join(LINES),
         sorted.lines.iter().map(|it| row(it) + "\n").collect::<String>(),
     )?;
-    let file = folder.join("program.s");
+    let file = folder.join(ASSEMBLY);
     fs::write(&file, sorted.assembly)?;
     Ok(file)
 }

@@ -13,8 +13,9 @@ const HEAD_START_TIME: Duration = Duration::from_millis(200);
 /// A run without a clock ends once this many files in a row have been invalid.
 const MOST_INVALID_FILES: u32 = 2000;
 /// By this part of a run, a strategy that has had no turn gets one, however costly it looks. That
-/// may keep a thread to the end, so it comes late.
+/// may keep a thread to the end, so it comes late, unless the oracle is likely to answer given time.
 const LAST_CALL: f64 = 0.7;
+const EARLY_CALL: f64 = 0.4;
 /// A subject that takes this long on any input gets few runs.
 const SLOW_START: Duration = Duration::from_millis(100);
 /// And a strategy that needs many runs first waits for the time of this many.
@@ -38,7 +39,9 @@ impl Schedule<'_> {
             return Some(lane);
         }
         let head_start = self.lanes.iter().position(|lane| self.has_head_start(lane));
-        let is_late_in_the_run = self.is_past(LAST_CALL);
+        let may_be_judged =
+            self.race.oracle_keeps_up() && self.slowest_run < self.plan.time_limit / 4;
+        let is_late_in_the_run = self.is_past(if may_be_judged { EARLY_CALL } else { LAST_CALL });
         let ready = self.lanes.iter().enumerate().filter(|(index, lane)| {
             let has_inputs = searches(lane) && !lane.is_done && lane.strategy.is_ready();
             head_start.is_none_or(|only| only == *index) && has_inputs && !self.is_busy(lane)

@@ -104,7 +104,7 @@ impl<'a> Lane<'a> {
             () if self.wasted_nearby * parts <= self.spent => Outlook::Near,
             () => Outlook::Within,
         };
-        Terms { spare, boldest }
+        Terms { spare, boldest, asks_anyway: false }
     }
 
     /// Gives up what it has saved before another lane was `due`.

@@ -121,13 +121,6 @@ impl<'a> Schedule<'a> {
         }
     }
 
-    /// The least time that the subject has taken on a stored case.
-    pub fn note_start_cost(&mut self, time: Duration) {
-        if self.plan.pace == Pace::Clock {
-            self.subject.overhead = Some(time);
-        }
-    }
-
     /// A run by the clock gives out no probe before this.
     pub fn note_traced_build(&mut self) {
         self.has_traced_build = true;
@@ -178,7 +171,8 @@ impl<'a> Schedule<'a> {
             let spent: Duration = self.lanes.iter().map(|lane| lane.spent).sum();
             lane.terms((spent / 2 + self.invested).min(TABLE_CREDIT / 4), 2)
         } else if self.race.oracle_keeps_up() {
-            lane.terms(lane.spent.max(self.plan.time_limit / 8), 2)
+            let asks_anyway = lane.strategy.usual_bulk() > 0 || lane.strategy.goes_by_steps();
+            Terms { asks_anyway, ..lane.terms(lane.spent.max(self.plan.time_limit / 8), 2) }
         } else {
             lane.terms(lane.spent / 4, 2)
         };
@@ -286,10 +280,14 @@ impl<'a> Schedule<'a> {
         is_needed.then_some(Trial { index, phase, candidate, allowances, is_own })
     }
 
-    /// An answer that takes over half of the time that is left leaves none for the subject.
+    /// The subject has to start before the time is up. An oracle that keeps up is likely to answer
+    /// by then, and any other is not worth over half of what is left.
     fn longest_wait(&self) -> Duration {
         match (self.plan.pace, self.plan.deadline()) {
-            (Pace::Clock, Some(deadline)) => deadline.saturating_duration_since(Instant::now()) / 2,
+            (Pace::Clock, Some(deadline)) => {
+                let left = deadline.saturating_duration_since(Instant::now());
+                if self.race.oracle_keeps_up() { left - left / 8 } else { left / 2 }
+            }
             _ => Duration::MAX,
         }
     }
