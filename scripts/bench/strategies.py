@@ -25,7 +25,9 @@ def parser() -> argparse.ArgumentParser:
     flags = argparse.ArgumentParser(prog="scripts/bench strategies", description=__doc__)
     flags.add_argument("statements", type=absolute, help="has SITE.jsonl.gz")
     flags.add_argument(
-        "submissions", type=absolute, help="has NAME/Python/ID/faultyVersion.py and correctVersion.py"
+        "submissions",
+        type=absolute,
+        help="has NAME/Python/ID/faultyVersion.py and correctVersion.py",
     )
     flags.add_argument("list", type=absolute, help="a file with one NAME/ID a line")
     flags.add_argument("--no-guidance", action="store_true")

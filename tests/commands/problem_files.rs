@@ -186,6 +186,7 @@ fn a_validator_that_rejects_nearly_every_long_input_still_lets_long_ones_be_judg
             "mine.py",
             format!("{numbers}print(len(a) - (len(a) > 40 and len(set(a[20:40])) > 2))"),
         );
-    let run = "stress . mine.py --seed 1 --cases 5000 --shrink-time 1ms --no-guidance";
-    assert_eq!(folder.finding(run)["phase"], "grown");
+    let run = "stress . mine.py --seed 1 --cases 5000 --shrink-time 1ms";
+    let report = folder.json(1, run);
+    assert!(report["finding"]["verdict"] == "WA" && phase(&report, "grown")["cases"] != 0);
 }

@@ -102,6 +102,10 @@ fn strings() {
         ("$S$ is <code>Left</code> or <code>Right</code>.", "Left|Right", "Up|Lift"),
         ("$S$ is a string of length between $2$ and $4$ consisting of lowercase English letters.", "ab|abcd", "a|abcde"),
     ]);
+    #[rustfmt::skip]
+    check("$P$ $Q$ $R$", "", &[
+        ("$P, Q, R$ are a permutation of <code>x</code>, <code>y</code> and <code>z</code>.", "x y z|z x y", "x x z|x y w"),
+    ]);
 }
 
 #[test]

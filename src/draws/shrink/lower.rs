@@ -33,7 +33,7 @@ impl Shrinker<'_> {
                 };
                 let length = printed.weight().0;
                 let is_new = !lengths.contains(&length);
-                lengths.push(length);
+                lengths.extend(is_new.then_some(length));
                 // With zeros for all that follows, a tree is a star and a list has one value.
                 draws[next + 1..].iter_mut().for_each(|draw| draw.value = 0);
                 if is_new
@@ -43,8 +43,10 @@ impl Shrinker<'_> {
                 {
                     break;
                 }
-                // A scaled draw changes nothing until it is far greater.
-                value += 1 + if value < EACH_COUNT { 0 } else { value / 4 };
+                // A scaled draw changes nothing until it is far greater, and then has to step finely.
+                let is_low = (2..=EACH_COUNT as usize).contains(&lengths.len());
+                let parts = if is_low { 2 * EACH_COUNT } else { 3 };
+                value += 1 + if value < EACH_COUNT { 0 } else { value / parts };
             }
             at = next + 1;
         }

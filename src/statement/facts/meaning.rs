@@ -17,6 +17,8 @@ pub(super) enum Meaning {
     Places,
     /// How often a string has a letter.
     Occurrences,
+    /// The subjects are these words, each once.
+    Arrangement,
     /// A bound on how often something is so, which is none on any value. It is left to the guesses.
     HowOften,
     /// The sums of this sentence go over the whole file.

@@ -109,6 +109,7 @@ const TABLE: &[(&str, Meaning)] = &[
     ("{permutation of|permutations of|obtained by permuting} [the] [integers|numbers] {<span>|<math>}", Permutation),
     ("permutation of [the] [integers|numbers] [(] <number> , [<number> ,] <dots> , <number> [)]", Permutation),
     ("{a permutation|an anagram|a rearrangement} of <quoted>", Anagram),
+    ("{a permutation|a rearrangement} of <quoted> [,] [and] <quoted> [[,] [and] <quoted>] [[,] [and] <quoted>]", Arrangement),
     ("[sorted|given|listed] [in] [the] {[strictly] increasing|strictly ascending} [order]", Increasing),
     ("[sorted|given|listed] [in] [the] ascending [order]", Each("sorted({x})")),
     ("[sorted|given|listed] [in] {non-decreasing|nondecreasing|non-descending} [order]", Each("sorted({x})")),

@@ -50,6 +50,7 @@ impl Reader<'_> {
                 self.letter_range(&values[0].literal(), &values.last()?.literal())
             }
             Meaning::Listed => self.listed(values),
+            Meaning::Arrangement => self.arrangement(values),
             Meaning::Occurs(comparison) => self.occurs(comparison, &values[0], &values[1]),
             Meaning::Once => self.occurs("==", &Token::numeral(1), &values[0]),
             Meaning::NoLeading => self.no_leading(values.first()),
@@ -97,6 +98,16 @@ impl Reader<'_> {
             filled = filled.replace(&format!("{{{at}}}"), &operand(template, &self.number(value)?));
         }
         Some(filled)
+    }
+
+    fn arrangement(&mut self, words: &[Token]) -> Option<()> {
+        let names = self.texts(true).filter(|names| names.len() == words.len())?;
+        self.listed(words)?;
+        let pairs =
+            (0..names.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
+        self.require(
+            pairs.map(|(first, second)| format!("{} != {}", names[first], names[second])).collect(),
+        )
     }
 
     fn alike(&mut self) -> Option<()> {
