@@ -42,6 +42,6 @@ impl Trier for Shrinker<'_, '_> {
     }
 
     fn is_stopped(&self) -> bool {
-        std::time::Instant::now() >= self.settings.shrink_until || format::is_late()
+        format::is_late()
     }
 }

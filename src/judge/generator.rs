@@ -13,8 +13,6 @@ use crate::program::{Instrument, Limits, Program, ProgramError, Request, Toolbox
 const CHOSEN_DRAWS_TIME: Duration = Duration::from_secs(2);
 
 pub struct Generator {
-    /// As the user typed it, escaped.
-    pub name: String,
     /// The build that takes its draws from a script, for the languages that have one.
     scripted: Option<Program>,
     /// Built when it is first needed, which for most generators is never.
@@ -32,17 +30,15 @@ pub struct Generated<'a> {
 impl Generator {
     pub(super) fn build(command: &Command, toolbox: &Arc<Toolbox>) -> Result<Self, ProgramError> {
         let scripted = toolbox.instrument(&command.text, &command.base, Instrument::Draws, None)?;
-        let mut generator = Generator {
-            name: String::new(),
+        let generator = Generator {
             scripted: scripted.map(|it| it.program),
             plain: OnceLock::new(),
             command: command.clone(),
             toolbox: toolbox.clone(),
         };
-        generator.name = match &generator.scripted {
-            Some(program) => program.name().to_owned(),
-            None => generator.plain()?.name().to_owned(),
-        };
+        if !generator.takes_scripts() {
+            generator.plain()?;
+        }
         Ok(generator)
     }
 
@@ -99,14 +95,15 @@ impl<'a> Jury<'a> {
         let Some(generator) = &setup.generator else {
             return Err(Error::Usage("there is no generator".to_owned()));
         };
-        let name = format!("the generator {} with seed {seed}", generator.name);
+        let program = generator.plain()?;
+        let name = format!("the generator {} with seed {seed}", program.name());
         let request = Request {
             input: b"",
             seed: Some(seed),
             limits: setup.loose_limits(),
             start: setup.start.get(),
         };
-        let text = output_of(self.run(Role::Generator, generator.plain()?, request)?, &name)?;
+        let text = output_of(self.run(Role::Generator, program, request)?, &name)?;
         self.admit_printed(&text)?.map_err(|objection| match objection {
             Some(why) => {
                 Error::CannotJudge(format!("{name} made an invalid input: {why}")).on_input(&text)

@@ -91,6 +91,19 @@ impl<'s> StrategyTurn<'s> {
         }
     }
 
+    /// A file of varied length, of tests from `source` that some oracle can answer.
+    pub fn file_from(
+        &mut self,
+        format: &Format,
+        choices: &mut dyn Choices,
+        mut source: impl FnMut(&Batch, &mut dyn Choices) -> Option<Case>,
+    ) -> Next {
+        let mut batch = self.batch(format, Judged::ByAnyOracle);
+        batch.vary_length(choices);
+        batch.fill(|batch| source(batch, choices));
+        batch.finish()
+    }
+
     /// For a strategy whose sizes grow by such small steps that each is worth a try.
     pub fn insist_on_exploring(&mut self) {
         self.subject = None;

@@ -1,6 +1,6 @@
 //! What the sources and the samples give away: their numbers and words, and likely weaknesses.
 
-use crate::format::Exploit;
+use crate::format::{Exploit, Format, Shape};
 
 /// Every small number is tried anyway.
 const LEAST_NUMBER: u64 = 5;
@@ -41,6 +41,10 @@ impl Clues {
             }
         }
         Clues { subject, ..clues }
+    }
+
+    pub fn is_python(&self) -> bool {
+        self.subject.as_ref().is_some_and(|source| source.is_python)
     }
 
     pub fn suspicion(&self, exploit: Exploit) -> Suspicion {
@@ -92,6 +96,14 @@ impl Clues {
                 };
             }
         }
+    }
+
+    /// The format's hacks, without those that the subject's source rules out.
+    pub fn hacks(&self, format: &Format) -> impl Iterator<Item = (Shape, Suspicion)> {
+        format.hacks().into_iter().filter_map(|hack| {
+            let suspicion = self.suspicion(hack.exploit?);
+            (suspicion != Suspicion::RuledOut).then_some((hack, suspicion))
+        })
     }
 
     /// Notes a number and what arithmetic makes of it, such as `2 * 10**5 + 7`. Gives what follows.

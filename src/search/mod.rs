@@ -22,7 +22,7 @@ mod tally;
 mod trial;
 mod turnstile;
 
-pub use clues::{Clues, Source, Suspicion};
+pub use clues::{Clues, Source};
 pub use guide::{Guide, Unreached};
 pub use oracles::Oracles;
 pub use phase::Phase;

@@ -17,12 +17,13 @@ pub enum Phase {
     Hacks,
     Guided,
     Worst,
+    Overflow,
     /// It gives the subject no input: only the traced builds run.
     Tracing,
 }
 
 impl Phase {
-    pub const ALL: [Phase; 16] = [
+    pub const ALL: [Phase; 17] = [
         Phase::Corpus,
         Phase::Small,
         Phase::Random,
@@ -38,6 +39,7 @@ impl Phase {
         Phase::Hacks,
         Phase::Guided,
         Phase::Worst,
+        Phase::Overflow,
         Phase::Tracing,
     ];
 
@@ -58,6 +60,7 @@ impl Phase {
             Phase::Hacks => "hacks",
             Phase::Guided => "guided",
             Phase::Worst => "worst",
+            Phase::Overflow => "overflow",
             Phase::Tracing => "tracing",
         }
     }

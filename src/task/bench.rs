@@ -6,7 +6,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::evidence::{check_evidence, warnings};
-use super::growth::{growth, slow_shapes};
+use super::growth::growth;
+use super::slow_shapes::slow_shapes;
 use super::strategies::clues;
 use super::{Growth, Weakness};
 use crate::finding::{Finding, Progress, Suspect, is_to_blame};
@@ -16,7 +17,7 @@ use crate::problem::Problem;
 use crate::problem::builtin::Solver;
 use crate::program::{Start, Toolbox, interrupt};
 use crate::search::strategy::{Generator, Maximum, Strategy};
-use crate::search::{Oracles, Phase, Plan, Reach, Schedule, Step, Suspicion, Tally};
+use crate::search::{Oracles, Phase, Plan, Reach, Schedule, Step, Tally};
 
 /// How many inputs the problem's own generator adds.
 const GENERATED: u64 = 3;
@@ -92,8 +93,7 @@ pub fn bench<'a>(
     };
     let (mut judge, mut timed) = (Judge::new(setup, subject), Contestant::new(&process));
     let (format, clues) = (&problem.format, clues(setup, subject, &[]));
-    let mut more = format.hacks();
-    more.retain(|hack| hack.exploit.is_some_and(|it| clues.suspicion(it) != Suspicion::RuledOut));
+    let mut more: Vec<Shape> = clues.hacks(format).map(|(hack, _)| hack).collect();
     more.extend(slow_shapes(&mut judge.jury, format, seed)?);
     let mut schedule = schedule(setup, problem, more.clone(), seed);
     let (shapes, mut slowest) = (format.shapes(), None::<(Duration, &Shape, Vec<Case>)>);

@@ -1,17 +1,11 @@
-//! What `bench` adds to its timings: the shapes of the most work, and how the time grows.
+//! How a program's time grows when its input doubles.
 
-use std::sync::Mutex;
 use std::time::Duration;
 
 use crate::format::{Case, Format, Seeded, Shape};
-use crate::judge::{Contestant, Error, Input, Jury, lock};
+use crate::judge::{Contestant, Error, Input, Jury};
 use crate::program::Start;
-use crate::search::strategy::Slowest;
-use crate::search::{Candidate, Guide, Oracles, Plan, Schedule, Step};
 
-/// How many times a climb starts afresh, and how many blocks all of its traces may enter.
-const ROUNDS: u64 = 2;
-const MOST_WORK: u64 = 40_000_000;
 /// Below this, a run's time is mostly its start, and noise.
 const LEAST_TELLING_TIME: Duration = Duration::from_millis(10);
 /// A shape that is over the limit is halved at most this often, to find two sizes that are not.
@@ -28,40 +22,6 @@ pub struct Growth {
     /// By how much twice the size multiplies the time, without what a start costs. `None` where
     /// the runs are too short to tell.
     pub factor: Option<f64>,
-}
-
-/// The shapes on which a traced build of the subject does the most work.
-pub(super) fn slow_shapes(
-    jury: &mut Jury,
-    format: &Format,
-    seed: u64,
-) -> Result<Vec<Shape>, Error> {
-    if jury.setup.tracer.is_none() {
-        return Ok(Vec::new());
-    }
-    let guide = Mutex::new(Guide::default());
-    let slowest = Slowest::new(format, &guide, seed).with_rounds(ROUNDS);
-    let mut schedule =
-        Schedule::new(Plan::in_turns(format, Oracles::NONE), vec![Box::new(slowest)]);
-    let mut work = 0;
-    while work < MOST_WORK
-        && let Step::Job(trial) = schedule.next()
-        && let Candidate::Probe(probe) = trial.candidate
-    {
-        let observation = probe.run(jury, true)?;
-        work += observation.traces.iter().flat_map(|(_, it)| it).map(|it| it.work).sum::<u64>();
-        schedule.observe(trial.index, observation);
-    }
-    let mut shapes = lock(&guide).take_slow_shapes();
-    // Of two with one name, the later did more work.
-    shapes.reverse();
-    let mut names = Vec::new();
-    shapes.retain(|shape| {
-        names.push(shape.name.clone());
-        !names[..names.len() - 1].contains(&shape.name)
-    });
-    shapes.reverse();
-    Ok(shapes)
 }
 
 /// Times `cases`, which are of `shape`, and then halves of that, until two in a row have finished.

@@ -10,6 +10,7 @@ mod growth;
 mod hunt;
 mod replay;
 mod shrink;
+mod slow_shapes;
 mod stored;
 mod strategies;
 mod stress;

@@ -8,7 +8,7 @@ use crate::judge::{Setup, Solution, Subject};
 use crate::program::Program;
 use crate::search::strategy::{
     Climbing, Constants, Extreme, Generator, Grown, Guided, Hacks, Maximum, Medium, Mutated,
-    Random, Scaled, Slowest, Small, Steered, Strategy, Tracing, Worst,
+    Overflow, Random, Scaled, Slowest, Small, Steered, Strategy, Tracing, Worst,
 };
 use crate::search::{Clues, Guide, Source};
 
@@ -62,6 +62,7 @@ pub(super) fn strategies<'a>(
         strategies.push(Box::new(Hacks::new(format, clues, seed)));
         strategies.push(Box::new(Constants::new(format, clues, seed)));
         strategies.push(Box::new(Extreme::new(format, seed)));
+        strategies.push(Box::new(Overflow::new(format, clues, seed)));
         if builds_a_table(setup) {
             strategies.push(Box::new(Climbing::new(format, seed)));
         }

@@ -241,7 +241,7 @@ fn hacks_and_planted_values_are_valid_in_every_format() {
             tests.extend(format.generate(&Aim::exploiting(&format, exploit, choices), choices));
         }
         for shape in format.hacks() {
-            tests.extend(format.of_bulk(&shape.varied(&format, choices), 500, choices));
+            tests.extend(format.of_bulk(&shape.varied(&format, 1, choices), 500, choices));
         }
         let Some(parent) = format.model_of(&format.largest_shape(), choices) else { continue };
         for number in [-7, 0, 40, 1 << 40, i128::from(i64::MAX) + 1] {

@@ -29,8 +29,12 @@ pub enum Scaling {
 }
 
 impl Shape {
+    pub fn varied(&self, format: &Format, changes: u64, choices: &mut dyn Choices) -> Shape {
+        (0..changes).fold(self.clone(), |shape, _| shape.with_one_change(format, choices))
+    }
+
     /// With another pattern for one variable, or another length first.
-    pub fn varied(&self, format: &Format, choices: &mut dyn Choices) -> Shape {
+    fn with_one_change(&self, format: &Format, choices: &mut dyn Choices) -> Shape {
         let (mut shape, var) = (self.clone(), choices.below(format.stored));
         if format.vars[var].is_length {
             shape.aim.first = Some(var).filter(|_| self.aim.first != Some(var));

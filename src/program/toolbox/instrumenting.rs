@@ -1,22 +1,68 @@
 //! Making the instrumented build of a C, C++ or Python source.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use super::build::{Build, compile_and_link};
 use super::cache::{Cache, Key};
 use super::compiler::Compiler;
+use super::language::Language;
 use super::process::ToolRunner;
-use super::runtime;
-use crate::program::ProgramError;
+use super::{Toolbox, Variant, runtime};
+use crate::program::backend::linux::warm::Forking;
+use crate::program::command::Word;
 use crate::program::instrument::assembly::sort_calls;
 use crate::program::instrument::{Instrument, LINES, PYTHON_REWRITER, RANDOM_HEADER};
+use crate::program::{Instrumented, Program, ProgramError};
 
 /// Without optimisation, blocks follow the lines. Only `-g1` is needed for those.
 const TRACING: [&str; 4] = ["-O0", "-g1", "-fsanitize-coverage=trace-pc,trace-cmp", "-S"];
 const ASSEMBLY: &str = "program.s";
-pub const REWRITTEN: &str = "program.py";
+const REWRITTEN: &str = "program.py";
+
+impl Toolbox {
+    /// `None` unless `spec` is a C, C++ or Python source that can be built so. Once `abandoned` is
+    /// set, the build ends with [`ProgramError::OutOfTime`].
+    pub fn instrument(
+        &self,
+        spec: &OsStr,
+        base: &Path,
+        instrument: Instrument,
+        abandoned: Option<&AtomicBool>,
+    ) -> Result<Option<Instrumented>, ProgramError> {
+        let variant = Variant { sanitize: false, instrument: Some(instrument), abandoned };
+        let mut recipe = match self.recipe(spec, base, variant) {
+            Err(ProgramError::Failed(_)) => return Ok(None),
+            recipe => recipe?,
+        };
+        let first = PathBuf::from(recipe.words[0].text());
+        let language = recipe.source.as_deref().and_then(|source| self.language(source));
+        let folder = match (recipe.forking, &recipe.source) {
+            (Some(Forking::Python(at)), Some(script)) => {
+                let cache = self.cache()?;
+                let home = recipe.folder.as_deref().or(script.parent()).unwrap_or(script);
+                let tools = &mut ToolRunner::new(&self.helper, cache.folder(), home);
+                let rewritten = rewrite(&first, script, instrument, cache, tools)?;
+                if let Some(folder) = &rewritten {
+                    recipe.words[at] = Word::literal(folder.join(REWRITTEN));
+                    recipe._cache = cache.temporary.clone();
+                }
+                rewritten
+            }
+            _ if language.is_some_and(Language::has_usual_build) => {
+                first.parent().filter(|_| recipe.forking.is_some()).map(Path::to_owned)
+            }
+            _ => None,
+        };
+        Ok(folder.map(|folder| Instrumented {
+            program: Program(Arc::new(recipe)),
+            lines: read_lines(&folder),
+        }))
+    }
+}
 
 /// Builds into `folder`, and says whether that worked. The plain build says why not.
 pub fn compile(
@@ -77,7 +123,7 @@ fn sort_assembly(source: &Path, text: &str, folder: &Path) -> Result<PathBuf, Pr
 }
 
 /// The folder with the rewritten script, unless `interpreter` cannot make one, as before Python 3.9.
-pub fn rewrite(
+fn rewrite(
     interpreter: &Path,
     script: &Path,
     instrument: Instrument,
@@ -106,7 +152,7 @@ pub fn rewrite(
 }
 
 /// For each block of the build in `folder`, its lines.
-pub fn read_lines(folder: &Path) -> Vec<Vec<u32>> {
+fn read_lines(folder: &Path) -> Vec<Vec<u32>> {
     let rows = fs::read_to_string(folder.join(LINES)).unwrap_or_default();
     rows.lines().map(|row| row.split(' ').filter_map(|line| line.parse().ok()).collect()).collect()
 }

@@ -32,7 +32,7 @@ use super::backend::linux;
 use super::backend::linux::warm::Forking;
 use super::command::{Piece, Recipe, Word};
 use super::sources::Sources;
-use super::{Instrument, Instrumented, Program, ProgramError};
+use super::{Instrument, Program, ProgramError};
 use crate::text::{clip, escape_line, read_source};
 
 const LARGEST_SOURCE: u64 = 64 << 20;
@@ -109,45 +109,6 @@ impl Toolbox {
             base,
             Variant { sanitize, ..Variant::default() },
         )?)))
-    }
-
-    /// `None` unless `spec` is a C, C++ or Python source that can be built so. Once `abandoned` is
-    /// set, the build ends with [`ProgramError::OutOfTime`].
-    pub fn instrument(
-        &self,
-        spec: &OsStr,
-        base: &Path,
-        instrument: Instrument,
-        abandoned: Option<&AtomicBool>,
-    ) -> Result<Option<Instrumented>, ProgramError> {
-        let variant = Variant { sanitize: false, instrument: Some(instrument), abandoned };
-        let mut recipe = match self.recipe(spec, base, variant) {
-            Err(ProgramError::Failed(_)) => return Ok(None),
-            recipe => recipe?,
-        };
-        let first = PathBuf::from(recipe.words[0].text());
-        let language = recipe.source.as_deref().and_then(|source| self.language(source));
-        let folder = match (recipe.forking, &recipe.source) {
-            (Some(Forking::Python(at)), Some(script)) => {
-                let cache = self.cache()?;
-                let home = recipe.folder.as_deref().or(script.parent()).unwrap_or(script);
-                let tools = &mut ToolRunner::new(&self.helper, cache.folder(), home);
-                let rewritten = instrumenting::rewrite(&first, script, instrument, cache, tools)?;
-                if let Some(folder) = &rewritten {
-                    recipe.words[at] = Word::literal(folder.join(instrumenting::REWRITTEN));
-                    recipe._cache = cache.temporary.clone();
-                }
-                rewritten
-            }
-            _ if language.is_some_and(Language::has_usual_build) => {
-                first.parent().filter(|_| recipe.forking.is_some()).map(Path::to_owned)
-            }
-            _ => None,
-        };
-        Ok(folder.map(|folder| Instrumented {
-            program: Program(Arc::new(recipe)),
-            lines: instrumenting::read_lines(&folder),
-        }))
     }
 
     fn cache(&self) -> Result<&Cache, ProgramError> {

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::{Dice, Next, Strategy};
 use crate::format::{Aim, Case, Choices, Format, Scale};
-use crate::search::batch::{Judged, StrategyTurn};
+use crate::search::batch::StrategyTurn;
 use crate::search::{Clues, Observation, Phase};
 
 /// The bulk that a constant may give a test as its length, at first and more with each turn.
@@ -69,6 +69,7 @@ impl Strategy for Constants<'_> {
         Phase::Constants
     }
 
+    /// The first pass runs on credit, which the strategy pays back before it goes on.
     fn share(&self) -> u32 {
         if self.untried.is_empty() { 10 } else { 60 }
     }
@@ -85,10 +86,7 @@ impl Strategy for Constants<'_> {
         if turn.all_tried || self.untried.end == 0 {
             return Next::Done;
         }
-        let choices: &mut dyn Choices = &mut self.dice.roll();
-        let mut batch = turn.batch(self.format, Judged::ByAnyOracle);
-        batch.vary_length(choices);
-        batch.fill(|batch| {
+        turn.file_from(self.format, &mut self.dice.roll(), |batch, choices| {
             let fresh = batch.draw(&Aim::random(self.format, Scale::Tiny, choices), choices)?;
             // Each comes once as it stands, before any comes by chance.
             if let Some(at) = self.untried.next() {
@@ -99,7 +97,6 @@ impl Strategy for Constants<'_> {
                 let at = choices.below(self.untried.end);
                 self.planted(planted.as_ref().unwrap_or(&fresh), at, false, choices).or(planted)
             })
-        });
-        batch.finish()
+        })
     }
 }

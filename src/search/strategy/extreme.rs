@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::{Dice, Next, Strategy};
 use crate::format::{Case, Choices, Format};
-use crate::search::batch::{Judged, StrategyTurn};
+use crate::search::batch::StrategyTurn;
 use crate::search::{Observation, Phase};
 
-/// A hundred or so numbers. Larger tests are too slow for a climb of many steps.
+/// Some five hundred numbers. Larger tests are too slow for a climb of many steps.
 const LARGEST_PARENT: u64 = 1 << 12;
 
 pub struct Extreme<'a> {
@@ -55,11 +55,7 @@ impl Strategy for Extreme<'_> {
         if turn.all_tried {
             return Next::Done;
         }
-        let choices: &mut dyn Choices = &mut self.dice.roll();
-        let mut batch = turn.batch(self.format, Judged::ByAnyOracle);
-        batch.vary_length(choices);
-        batch.fill(|_| self.child(choices));
-        batch.finish()
+        turn.file_from(self.format, &mut self.dice.roll(), |_, choices| self.child(choices))
     }
 
     fn observe(&mut self, observation: &Observation) {

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::{Dice, Next, Strategy};
 use crate::format::{Case, Choices, Format};
-use crate::search::batch::{Judged, StrategyTurn};
+use crate::search::batch::StrategyTurn;
 use crate::search::{Observation, Phase};
 
 /// A parent gives way to one in this many later tests of its size, or all would have one ancestor.
@@ -95,11 +95,7 @@ impl Strategy for Grown<'_> {
         if !self.has_heard_rejection {
             return Next::Retry;
         }
-        let choices: &mut dyn Choices = &mut self.dice.roll();
-        let mut batch = turn.batch(self.format, Judged::ByAnyOracle);
-        batch.vary_length(choices);
-        batch.fill(|_| self.child(choices));
-        batch.finish()
+        turn.file_from(self.format, &mut self.dice.roll(), |_, choices| self.child(choices))
     }
 
     fn observe(&mut self, observation: &Observation) {

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use super::{Dice, Next, Strategy};
 use crate::format::{Choices, Format};
 use crate::judge::lock;
-use crate::search::batch::{Judged, StrategyTurn};
+use crate::search::batch::StrategyTurn;
 use crate::search::guide::Child;
 use crate::search::{Candidate, Clues, Guide, Phase};
 
@@ -57,12 +57,9 @@ impl Strategy for Guided<'_> {
                 _ => Next::Retry,
             };
         };
-        let mut batch = turn.batch(format, Judged::ByAnyOracle);
-        batch.vary_length(choices);
-        batch.fill(|_| match child(choices)? {
+        turn.file_from(format, choices, |_, choices| match child(choices)? {
             Child::Test(test) => Some(test),
             Child::Script(_) => None,
-        });
-        batch.finish()
+        })
     }
 }

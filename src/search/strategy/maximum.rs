@@ -72,14 +72,12 @@ impl<'a> Maximum<'a> {
     /// Those that the subject's source hints at take turns with the first shapes. The rest go last.
     pub fn with_hacks(mut self, clues: &Clues) -> Self {
         let mut place = SHAPES_BEFORE_HACKS;
-        for hack in self.format.hacks() {
-            match hack.exploit.map(|exploit| clues.suspicion(exploit)) {
-                Some(Suspicion::Likely) => {
-                    self.shapes.insert(place.min(self.shapes.len()), Named::OfFormat(hack));
-                    place += 2;
-                }
-                Some(Suspicion::Possible) => self.shapes.push_back(Named::OfFormat(hack)),
-                Some(Suspicion::RuledOut) | None => {}
+        for (hack, suspicion) in clues.hacks(self.format) {
+            if suspicion == Suspicion::Likely {
+                self.shapes.insert(place.min(self.shapes.len()), Named::OfFormat(hack));
+                place += 2;
+            } else {
+                self.shapes.push_back(Named::OfFormat(hack));
             }
         }
         self

@@ -4,7 +4,7 @@
 
 use super::{Dice, Next, Strategy};
 use crate::format::{Case, Choices, Format};
-use crate::search::batch::{Judged, StrategyTurn};
+use crate::search::batch::StrategyTurn;
 use crate::search::{Observation, Phase, Seen};
 
 /// In a larger test, one change is lost among the rest.
@@ -61,11 +61,7 @@ impl Strategy for Mutated<'_> {
         if turn.all_tried {
             return Next::Done;
         }
-        let choices: &mut dyn Choices = &mut self.dice.roll();
-        let mut batch = turn.batch(self.format, Judged::ByAnyOracle);
-        batch.vary_length(choices);
-        batch.fill(|_| self.child(choices));
-        batch.finish()
+        turn.file_from(self.format, &mut self.dice.roll(), |_, choices| self.child(choices))
     }
 
     fn observe(&mut self, observation: &Observation) {

@@ -43,9 +43,8 @@ impl<'a> Scaled<'a> {
             2 => self.format.heaviest_shape(),
             3 => self.format.largest_shape(),
             _ => {
-                let named = self.shapes[choices.below(self.shapes.len())].clone();
-                let shape =
-                    (0..choices.spread(3)).fold(named, |it, _| it.varied(self.format, choices));
+                let named = &self.shapes[choices.below(self.shapes.len())];
+                let shape = named.varied(self.format, choices.spread(3), choices);
                 match choices.one_in(2) {
                     true => shape.with_values_below(self.format, 2 + choices.spread(MOST_DENSE)),
                     false => shape,

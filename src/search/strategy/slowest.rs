@@ -66,10 +66,7 @@ impl<'a> Slowest<'a> {
                 return is_as_large.then(|| Model { test, is_edited: true, ..best.clone() });
             }
             // Some patterns are slow only together.
-            Some((best, _)) => (0..choices.spread(3))
-                .fold(best.shape.varied(self.format, choices), |it, _| {
-                    it.varied(self.format, choices)
-                }),
+            Some((best, _)) => best.shape.varied(self.format, 1 + choices.spread(3), choices),
             None => self.format.largest_shape(),
         };
         Some(Model { test: self.format.model_of(&shape, choices)?, shape, is_edited: false })

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::format::{Case, Format, Value};
-use crate::search::{Oracles, Plan, Schedule, Step};
+use crate::search::{Clues, Oracles, Plan, Schedule, Step};
 
 fn format(input: &str, constraints: &[&str]) -> Format {
     Format::new(input, constraints).unwrap().0
@@ -39,7 +39,9 @@ fn take<'a>(
         assert!(format.allows(&tests.cases));
         given.push((trial.phase, tests.cases[0].clone()));
         let answers = tests.cases.iter().map(answer).collect();
-        let observation = Observation { tests: tests.cases, answers, ..Observation::default() };
+        let amounts = tests.cases.iter().map(|case| answer(case) as f64).collect();
+        let observation =
+            Observation { tests: tests.cases, answers, amounts, ..Observation::default() };
         schedule.observe(trial.index, observation);
     }
     given
@@ -193,4 +195,16 @@ fn grown_tests_reach_hundreds_of_rows_where_only_what_is_in_a_set_may_leave_it()
 #[test]
 fn nothing_is_grown_while_every_fresh_test_is_valid() {
     assert!(valid_among(&list(), 200, |_| true).iter().all(|(phase, _)| *phase == Phase::Random));
+}
+
+#[test]
+fn overflow_enlarges_the_pattern_with_the_greatest_answer_first() {
+    let format = format("n\na[n]", &["1 <= n <= 10^6", "1 <= a <= n"]);
+    let rises = |case: &Case| numbers(case).windows(2).filter(|it| it[0] < it[1]).count() as u64;
+    let overflow = Overflow::new(&format, &Clues::default(), 1);
+    let given = take(&format, vec![Box::new(overflow)], 99, rises);
+    let (_, first) = given.iter().find(|(_, case)| numbers(case).len() > 100_000).unwrap();
+    // Random numbers rise at every other place.
+    assert!(rises(first) > numbers(first).len() as u64 * 6 / 10);
+    assert!(given.len() < 70, "it never ended");
 }
