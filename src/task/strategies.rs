@@ -57,7 +57,7 @@ pub(super) fn strategies<'a>(
         strategies.push(Box::new(Medium::new(format, seed)));
         strategies.push(Box::new(Steered::new(format, seed)));
         let maximum = Maximum::new(format, problem.hard_cases(), seed);
-        strategies.push(Box::new(maximum.with_hacks(clues)));
+        strategies.push(Box::new(maximum.with_clues(clues)));
         strategies.push(Box::new(Scaled::new(format, seed)));
         strategies.push(Box::new(Hacks::new(format, clues, seed)));
         strategies.push(Box::new(Constants::new(format, clues, seed)));

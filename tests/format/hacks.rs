@@ -224,6 +224,7 @@ fn a_model_is_stretched_or_repeated_to_the_bounds() {
     let model = lists.read(b"2 40 0 2").unwrap().remove(0);
     for (scaling, expected) in [
         (Scaling::Stretched, "8 / 40 30 20 10 0 0 0 0 / 8"),
+        (Scaling::InRuns, "8 / 40 40 40 40 0 0 0 0 / 8"),
         (Scaling::Repeated, "8 / 40 0 40 0 40 0 40 0 / 8"),
     ] {
         let shape = lists.largest_shape().modelled_on(model.clone(), scaling);

@@ -24,6 +24,8 @@ const NARROW_RANGE: i128 = 1000;
 pub enum Scaling {
     /// Each stands for a stretch, along which numbers move evenly toward the next.
     Stretched,
+    /// Each stands for a run of equal values.
+    InRuns,
     /// All of them, again and again.
     Repeated,
 }
@@ -33,9 +35,13 @@ impl Shape {
         (0..changes).fold(self.clone(), |shape, _| shape.with_one_change(format, choices))
     }
 
-    /// With another pattern for one variable, or another length first.
+    /// With another pattern for one variable, another length first, or an edit of its model.
     fn with_one_change(&self, format: &Format, choices: &mut dyn Choices) -> Shape {
         let (mut shape, var) = (self.clone(), choices.below(format.stored));
+        if let Some((model, _)) = &mut shape.model {
+            *model = format.mutate(model, choices).unwrap_or_else(|| model.clone());
+            return shape;
+        }
         if format.vars[var].is_length {
             shape.aim.first = Some(var).filter(|_| self.aim.first != Some(var));
             return shape;
@@ -70,7 +76,7 @@ impl Format {
     pub fn model_of(&self, shape: &Shape, choices: &mut dyn Choices) -> Option<Case> {
         let mut aim = shape.aim.clone().within_bulk(MODEL_BULK);
         self.lengths().into_iter().for_each(|var| aim.caps[var] = MODEL_LENGTH);
-        self.generate(&aim, choices).filter(|model| model.bulk() <= 8 * MODEL_BULK)
+        self.finish(shape, self.generate(&aim, choices).filter(|it| it.bulk() <= 8 * MODEL_BULK)?)
     }
 
     /// The greatest lengths, and values that differ and are all large.
@@ -86,7 +92,7 @@ impl Format {
 
     /// One test of the shape, as large as fits within `bulk`.
     pub fn of_bulk(&self, shape: &Shape, bulk: u64, choices: &mut dyn Choices) -> Option<Case> {
-        self.generate(&shape.aim.clone().within_bulk(bulk), choices)
+        self.finish(shape, self.generate(&shape.aim.clone().within_bulk(bulk), choices)?)
     }
 
     pub fn has_lengths_of(&self, case: &Case, other: &Case) -> bool {
@@ -178,6 +184,7 @@ fn source(
         let at = place.at(level);
         source = match scaling {
             Scaling::Repeated => source.child(at % few),
+            Scaling::InRuns => source.child(at * few / count),
             Scaling::Stretched => {
                 part = (at * few % count) as f64 / count as f64;
                 source.child(at * few / count)

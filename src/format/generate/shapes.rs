@@ -174,7 +174,7 @@ impl Format {
     }
 
     /// Does what the shape needs and no pattern of one column can say.
-    fn finish(&self, shape: &Shape, mut case: Case) -> Option<Case> {
+    pub(super) fn finish(&self, shape: &Shape, mut case: Case) -> Option<Case> {
         let is_ladder = |var: &usize| shape.aim.patterns[*var].topology == Some(Topology::Ladder);
         if let Some(var) = self.columns().find(is_ladder) {
             lighten_rungs(self, &mut case, var);

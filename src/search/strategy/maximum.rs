@@ -52,6 +52,7 @@ pub struct Maximum<'a> {
     shapes: VecDeque<Named>,
     then: Then,
     bulk: u64,
+    has_narrow_integers: bool,
     /// Named shapes in a row that gave nothing new.
     repeats: usize,
 }
@@ -65,12 +66,14 @@ impl<'a> Maximum<'a> {
             shapes: own.iter().map(Named::Own).chain(of_format).collect(),
             then: Then::Random,
             bulk: format.greatest_bulk(),
+            has_narrow_integers: false,
             repeats: 0,
         }
     }
 
-    /// Those that the subject's source hints at take turns with the first shapes. The rest go last.
-    pub fn with_hacks(mut self, clues: &Clues) -> Self {
+    /// The hacks that the subject's source hints at take turns with the first shapes. The rest go last.
+    pub fn with_clues(mut self, clues: &Clues) -> Self {
+        self.has_narrow_integers = !clues.is_python();
         let mut place = SHAPES_BEFORE_HACKS;
         for (hack, suspicion) in clues.hacks(self.format) {
             if suspicion == Suspicion::Likely {
@@ -140,7 +143,12 @@ impl Strategy for Maximum<'_> {
         Phase::Maximum
     }
 
+    /// A named shape is far likelier to fail than one more small test, where integers are narrow.
     fn share(&self) -> u32 {
+        if self.has_narrow_integers && !self.shapes.is_empty() { 40 } else { 15 }
+    }
+
+    fn share_beside_brute_force(&self) -> u32 {
         15
     }
 

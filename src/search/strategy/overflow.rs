@@ -2,16 +2,22 @@
 //!
 //! A run has time for few large inputs. On most shapes the answer stays small, and says so early.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::{Dice, Next, Strategy};
-use crate::format::{Case, Choices, Format, Shape};
+use crate::format::{Case, Choices, Format, Scaling, Shape};
 use crate::search::batch::{Judged, Offer, StrategyTurn};
 use crate::search::{Clues, Observation, Phase};
 
 /// How many patterns are tried at a small size, and how many of the best are then enlarged.
-const MODELS: usize = 48;
+const MODELS: usize = 96;
 const FINALISTS: usize = 5;
+/// How many of those are named shapes, and how many are made of other strategies' tiny tests.
+const MOST_NAMED: usize = 24;
+const MOST_RECORDS: usize = 16;
+/// It waits for this many such tests. Most bugs show in them.
+const TESTS_BEFORE: usize = 150;
 /// Answers within this factor of each other mostly come of one pattern.
 const LEAST_GAP: f64 = 1.2;
 /// The bulk of each step. The last has 2^18 numbers, so two quarters of them multiply to 2^32.
@@ -26,6 +32,9 @@ pub struct Overflow<'a> {
     dice: Dice,
     has_wide_integers: bool,
     named: Vec<Shape>,
+    /// For each of the least bulks, the test with the greatest answer.
+    records: BTreeMap<u64, (f64, Case)>,
+    heard: usize,
     models: usize,
     out: Vec<(Shape, Case)>,
     /// Each with an answer of its own, the greatest first.
@@ -41,7 +50,9 @@ impl<'a> Overflow<'a> {
             format,
             dice: Dice::new(seed, Phase::Overflow),
             has_wide_integers: clues.is_python(),
-            named: format.shapes(),
+            named: format.shapes().into_iter().take(MOST_NAMED).collect(),
+            records: BTreeMap::new(),
+            heard: 0,
             models: 0,
             out: Vec::new(),
             best: Vec::new(),
@@ -50,14 +61,17 @@ impl<'a> Overflow<'a> {
         }
     }
 
-    /// The named shapes, and then changes to the best so far.
+    /// The named shapes, the records in long runs, and then changes to the best so far.
     fn model(&mut self, turn: &mut StrategyTurn, choices: &mut dyn Choices) -> Next {
-        let shape = match self.named.get(self.models).filter(|_| self.models < MODELS / 2) {
-            Some(named) => named.clone(),
-            None => {
-                let best = self.best.get(choices.below(self.best.len())).map(|(_, shape)| shape);
-                best.unwrap_or(&self.named[0]).varied(self.format, 1 + choices.spread(1), choices)
-            }
+        let shape = if let Some(named) = self.named.pop() {
+            named
+        } else if let Some((_, (_, test))) = self.records.pop_first() {
+            self.format.largest_shape().modelled_on(test, Scaling::InRuns)
+        } else {
+            let rank = choices.spread(self.best.len().saturating_sub(1) as u64) as usize;
+            let best = self.best.get(rank).map(|(_, shape)| shape.clone());
+            let best = best.unwrap_or_else(|| self.format.largest_shape());
+            best.varied(self.format, 1 + choices.spread(1), choices)
         };
         self.models += 1;
         let Some(test) = self.format.model_of(&shape, choices) else { return Next::Retry };
@@ -68,6 +82,17 @@ impl<'a> Overflow<'a> {
             self.out.push((shape, test));
         }
         batch.finish()
+    }
+
+    fn keep_records(&mut self, observation: &Observation) {
+        for (test, amount) in observation.tests.iter().zip(&observation.amounts) {
+            if *amount > self.records.get(&test.bulk()).map_or(0.0, |(record, _)| *record) {
+                self.records.insert(test.bulk(), (*amount, test.clone()));
+            }
+            if self.records.len() > MOST_RECORDS {
+                self.records.pop_last();
+            }
+        }
     }
 
     fn take_next_shape(&mut self) {
@@ -93,6 +118,10 @@ impl Strategy for Overflow<'_> {
 
     fn is_ambitious(&self) -> bool {
         true
+    }
+
+    fn is_ready(&self) -> bool {
+        self.heard >= TESTS_BEFORE
     }
 
     fn goes_by_steps(&self) -> bool {
@@ -124,6 +153,10 @@ impl Strategy for Overflow<'_> {
     }
 
     fn observe(&mut self, observation: &Observation) {
+        self.heard += observation.tests.len();
+        if !self.named.is_empty() {
+            self.keep_records(observation);
+        }
         let at = self.out.iter().position(|(_, test)| Some(test) == observation.tests.first());
         let Some((shape, _)) = at.map(|at| self.out.remove(at)) else { return };
         let amount = observation.amounts.first().copied().unwrap_or_default();

@@ -202,9 +202,9 @@ fn overflow_enlarges_the_pattern_with_the_greatest_answer_first() {
     let format = format("n\na[n]", &["1 <= n <= 10^6", "1 <= a <= n"]);
     let rises = |case: &Case| numbers(case).windows(2).filter(|it| it[0] < it[1]).count() as u64;
     let overflow = Overflow::new(&format, &Clues::default(), 1);
-    let given = take(&format, vec![Box::new(overflow)], 99, rises);
+    let given =
+        take(&format, vec![Box::new(Random::new(&format, 1)), Box::new(overflow)], 500, rises);
     let (_, first) = given.iter().find(|(_, case)| numbers(case).len() > 100_000).unwrap();
     // Random numbers rise at every other place.
     assert!(rises(first) > numbers(first).len() as u64 * 6 / 10);
-    assert!(given.len() < 70, "it never ended");
 }
