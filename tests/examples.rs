@@ -69,6 +69,7 @@ fn symptom(slip: &str) -> Symptom {
             verdict: "RE",
             messages: &["buffer-overflow", "out of bounds"],
         },
+        "No flush" => Symptom { verdict: "TLE", ..wrong_answer },
         "Short stack" => Symptom { flags: &[], verdict: "RE", messages: &["RecursionError"] },
         _ => wrong_answer,
     }

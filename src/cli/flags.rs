@@ -29,7 +29,7 @@ pub struct ValidatorFlags {
     /// A program that accepts or rejects an input
     #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
     validator: Option<OsString>,
-    /// The convention of the checker and the validator [default: testlib]
+    /// The convention of the checker, the interactor and the validator [default: testlib]
     #[arg(long)]
     style: Option<Style>,
 }
@@ -63,6 +63,9 @@ pub struct JudgingFlags {
     /// A program that accepts or rejects an output
     #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
     checker: Option<OsString>,
+    /// A program that plays the judge of an interactive problem
+    #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
+    pub interactor: Option<OsString>,
     #[command(flatten)]
     validator: ValidatorFlags,
     /// A brute force to take the right answers from
@@ -91,6 +94,7 @@ impl JudgingFlags {
                 compare: self.compare,
                 tolerance: self.tolerance,
                 checker,
+                interactor: self.interactor.clone().map(Command::here),
                 ..base.judging.clone()
             },
             reference: self.reference.clone().map(Command::here),

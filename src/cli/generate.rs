@@ -65,7 +65,7 @@ impl Gen {
             if written < count {
                 out::warning(&format!("only {} turned up", counted(written, "different input")));
             }
-            if answered < written {
+            if answered < written && !setup.needs_no_answer && !setup.is_interactive() {
                 let why = match (setup.has_reference(), setup.trusted.is_some()) {
                     (false, false) => "the problem has no oracle",
                     (true, false) => "the reference does not reach, and there is no `trusted`",

@@ -26,7 +26,8 @@ const DEFAULT_TIME: Duration = Duration::from_secs(10);
 #[command(
     override_usage = "counterplay stress PROGRAM --ref PROGRAM [--from SOURCE] [OPTIONS]\n       \
                       counterplay stress PROBLEM [PROGRAM] [OPTIONS]\n       \
-                      counterplay stress PROGRAM --gen PROGRAM --ref PROGRAM [OPTIONS]",
+                      counterplay stress PROGRAM --gen PROGRAM --ref PROGRAM [OPTIONS]\n       \
+                      counterplay stress PROGRAM --gen PROGRAM --interactor PROGRAM [OPTIONS]",
     after_help = "Examples:\n  counterplay stress mine.cpp --ref brute.py --from statement.html\n  \
                   counterplay stress beans mine.cpp --time 5s\n  \
                   counterplay stress board --solver parity\n  \
@@ -69,11 +70,12 @@ impl Stress {
     fn search(&self, invocation: &Invocation) -> Result<Exit, Error> {
         let (has_generator, has_reference) =
             (self.generator.is_some(), self.flags.judging.reference.is_some());
+        let has_interactor = self.flags.judging.interactor.is_some();
         let is_alone = self.target.is_program_alone(has_generator || has_reference);
         let mut commands = runs::commands("stress", &self.target, invocation, !is_alone);
         let mut samples = Vec::new();
         let (problem, subject) = if self.source.from.is_some()
-            || is_alone && has_reference && !has_generator
+            || is_alone && has_reference && !has_generator && !has_interactor
         {
             let derived = self.source.derive(&self.target, &self.flags)?;
             commands = runs::derived_commands("stress", &self.target, invocation, &derived);
@@ -81,8 +83,11 @@ impl Stress {
             (Some(derived.problem), derived.subject)
         } else if !is_alone {
             self.target.problem().map(|(problem, subject)| (Some(problem), subject))?
-        } else if has_reference {
+        } else if has_generator && (has_reference || has_interactor) {
             (None, self.target.program()?)
+        } else if has_interactor {
+            let message = "--interactor needs hidden inputs: pass --gen, or name a problem first: stress PROBLEM PROGRAM";
+            return Err(Error::Usage(message.to_owned()));
         } else {
             let message = "a program by itself needs --ref with a brute force, and then --from, --gen or samples beside it; or name a problem first: stress PROBLEM PROGRAM";
             return Err(Error::Usage(message.to_owned()));

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Args, ValueEnum, ValueHint};
 
@@ -15,6 +16,7 @@ use crate::report::progress::Spinner;
 use crate::report::{self, json, out};
 use crate::task::table::{is_setting, settings, tabulate};
 use crate::text::escape_line;
+use crate::text::units::parse_duration;
 
 /// Tabulate exhaustive values over ranges, and look for a period or a rule
 #[derive(Args)]
@@ -23,6 +25,7 @@ use crate::text::escape_line;
     after_help = "Examples:
   counterplay table balls n=0..60 a=2 b=5 --value grundy
   counterplay table board n=2..30 --solver parity
+  counterplay table my-game n=1..60 s=RB... --time 5s
   counterplay table examples/wythoff a=0..60 b=0..60 --svg wythoff.svg"
 )]
 pub struct Table {
@@ -38,6 +41,9 @@ pub struct Table {
     /// What each cell shows
     #[arg(long, value_enum, default_value = "answer")]
     value: Shown,
+    /// Stop after this long, and show the cells that are done
+    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
+    time: Option<Duration>,
     /// Print CSV in place of the map
     #[arg(long, conflicts_with = "json")]
     csv: bool,
@@ -70,6 +76,9 @@ impl Table {
         }
         // Every cell is the reference's, so `trusted` is built only to be the subject.
         problem.trusted = problem.trusted.filter(|_| self.solver.is_some());
+        if matches!(subject, SubjectChoice::Nobody) {
+            problem.with_only_solver(true);
+        }
         let measure = match self.value {
             Shown::Answer => Measure::Answer,
             Shown::Outcome => Measure::Outcome,
@@ -81,7 +90,7 @@ impl Table {
         let spinner = Spinner::start();
         let (setup, subject) = Setup::build(Some(&problem), &self.judging.options(subject))?;
         let progress = |cells| spinner.update(Progress::Searching { cases: cells as u64 });
-        let table = tabulate(&setup, subject.as_ref(), settings, measure, &progress)?;
+        let table = tabulate(&setup, subject.as_ref(), settings, measure, self.time, &progress)?;
         drop(spinner);
         setup.take_warnings().iter().for_each(|warning| out::warning(warning));
 
@@ -91,9 +100,10 @@ impl Table {
         match (as_json, self.csv) {
             (true, _) => json::print(&report::table::to_json(&table))?,
             (_, true) => out::bytes(report::table::csv(&table).as_bytes())?,
-            _ => out::line(&report::table::describe(&table, &problem.name))?,
+            _ => out::line(&report::table::describe(&table, &problem.name, out::width()))?,
         }
-        if let Some(why) = table.first_gap.as_ref().filter(|_| !table.has_values()) {
+        if !table.has_values() {
+            let why = table.first_gap.as_deref().unwrap_or("the time ran out; raise --time");
             out::error(&Error::CannotJudge(format!("no cell has a value; {}", escape_line(why))));
             return Ok(Exit::NotJudged);
         }

@@ -5,8 +5,9 @@ use std::time::Duration;
 use crate::draws::Script;
 use crate::format::Exploit;
 use crate::judge::{
-    Allowance, Allowances, Error, Execution, Expected, Failure, Input, Judge, Jury,
+    Allowance, Allowances, Error, Execution, Expected, Failure, Input, Judge, Jury, Round, Series,
 };
+use crate::problem::Replies;
 use crate::program::{Limits, Start, Verdict};
 use crate::search::Phase;
 use crate::text::units::duration;
@@ -40,11 +41,11 @@ pub struct Origin {
 }
 
 /// Runs the subject from a plain start, and stops it only where a TLE is beyond doubt.
-pub(super) fn run_with_margin(judge: &mut Judge, input: &Input) -> Result<Execution, Error> {
+pub(super) fn run_with_margin(judge: &mut Judge, round: Round) -> Result<Execution, Error> {
     let limits = judge.jury.setup.limits;
     let generous = Limits { time: limits.time.mul_f64(CLEAR_EXCESS), ..limits };
-    let mut execution = judge.contestant.run(input, Start::Cold, generous)?;
-    if let Some(fault) = execution.fault.as_mut().filter(|fault| fault.verdict == Verdict::TLE) {
+    let mut execution = judge.run(round, Start::Cold, generous)?;
+    if let Some(fault) = execution.fault.as_mut().filter(|fault| fault.is_past_time_limit()) {
         fault.reason +=
             &format!(", against a limit of {}", duration(judge.contestant.time_allowed(limits)));
     }
@@ -68,33 +69,47 @@ impl<'a> Suspect<'a> {
         }
     }
 
-    /// Runs the subject on an input, and confirms a failure.
+    /// Runs the subject on an input, once for each game of the series, and confirms a failure.
     pub fn find(
         judge: &mut Judge<'a>,
         input: &Input<'a>,
         expected: Option<&Expected>,
         allowances: Allowances,
+        series: &mut Series,
     ) -> Result<Option<Self>, Error> {
+        judge.play_series(series, |judge, replies| {
+            Suspect::find_in_game(judge, input, expected, allowances, replies)
+        })
+    }
+
+    fn find_in_game(
+        judge: &mut Judge<'a>,
+        input: &Input<'a>,
+        expected: Option<&Expected>,
+        allowances: Allowances,
+        replies: &Replies,
+    ) -> Result<Option<Self>, Error> {
+        let round = Round { input, expected, replies };
         let (limits, start) = (judge.jury.setup.limits, judge.contestant.subject.start.get());
         let suspect = |failure| Suspect::new(input.clone(), expected.cloned(), failure, allowances);
         // A TLE from a fast start would have to be repeated, so such a run is given up early.
-        let contestant = &mut judge.contestant;
+        let contestant = &judge.contestant;
         let is_fast = contestant.fastest_start.min(start) != Start::Cold;
         let is_usually_quick = contestant.least_cpu < GLANCE && !contestant.has_passed_slowly;
         let glances = is_fast && limits.time > GLANCE && is_usually_quick;
         let first_limits = if glances { Limits { time: GLANCE, ..limits } } else { limits };
-        let mut execution = contestant.run(input, start, first_limits)?;
+        let mut execution = judge.run(round, start, first_limits)?;
         if glances && execution.is_too_slow() {
-            execution = run_with_margin(judge, input)?;
+            execution = run_with_margin(judge, round)?;
             if execution.is_too_slow() {
-                return Ok(judge.verdict(input, expected, &execution)?.map(suspect));
+                return Ok(judge.verdict(round, &execution)?.map(suspect));
             }
             judge.contestant.has_passed_slowly = execution.cpu > GLANCE;
             if execution.cpu > judge.contestant.time_allowed(limits) {
-                execution = judge.contestant.run(input, Start::Cold, limits)?;
+                execution = judge.run(round, Start::Cold, limits)?;
             }
         }
-        match judge.verdict(input, expected, &execution)? {
+        match judge.verdict(round, &execution)? {
             Some(failure) => suspect(failure).confirm(judge),
             None => Ok(None),
         }
@@ -106,7 +121,7 @@ impl<'a> Suspect<'a> {
             Ok(false) | Err(Error::OutOfTime) => {}
             // The subject has been held to a wrong answer, and has yet to fail.
             Ok(true) => {
-                return Suspect::find(judge, &self.input, self.expected.as_ref(), self.allowances);
+                return self.find_again(judge);
             }
             Err(error) => return Err(error),
         }
@@ -114,17 +129,21 @@ impl<'a> Suspect<'a> {
             return Ok(Some(self));
         }
         let (setup, first_start) = (judge.jury.setup, self.failure.start);
-        let execution = judge.contestant.run(&self.input, Start::Cold, setup.limits)?;
-        if let Some(cold) = judge.verdict(&self.input, self.expected.as_ref(), &execution)? {
+        let replies = &self.failure.replies();
+        let round = Round { input: &self.input, expected: self.expected.as_ref(), replies };
+        let execution = judge.run(round, Start::Cold, setup.limits)?;
+        if let Some(cold) = judge.verdict(round, &execution)? {
             let first = std::mem::replace(&mut self.failure, cold);
             // A fast start is no evidence about cold ones, so only those are compared.
             let both_wrong = [&first, &self.failure].iter().all(|it| it.verdict == Verdict::WA);
-            if first_start == Start::Cold && both_wrong && first.actual != self.failure.actual {
+            // How much a subject says before an interactor stops it is a matter of timing.
+            let differs = first.actual != self.failure.actual && !setup.is_interactive();
+            if first_start == Start::Cold && both_wrong && differs {
                 self.second_output = Some(first.actual);
             }
             return Ok(Some(self));
         }
-        let mut rerun = |start| judge.examine(&self.input, self.expected.as_ref(), start);
+        let mut rerun = |start| judge.examine(round, start);
         if matches!(self.failure.verdict, Verdict::TLE | Verdict::MLE) {
             // One slow run is noise. Two of three are a verdict.
             if let Some(failure) = rerun(Start::Cold)? {
@@ -140,7 +159,7 @@ impl<'a> Suspect<'a> {
         // One interpreter may have been spoilt by an earlier input, so that need not show again.
         if first_start == Start::Reuse {
             judge.contestant.subject.start.rule_out(Start::Reuse);
-            let again = Suspect::find(judge, &self.input, self.expected.as_ref(), self.allowances)?;
+            let again = self.find_again(judge)?;
             if again.is_none() {
                 setup.warn(
                     "the subject failed once in a reused interpreter, and passed the same input in \
@@ -160,6 +179,11 @@ impl<'a> Suspect<'a> {
         Ok(Some(Suspect { second_output: Some(execution.output), ..self }))
     }
 
+    fn find_again(&self, judge: &mut Judge<'a>) -> Result<Option<Self>, Error> {
+        let (expected, replies) = (self.expected.as_ref(), self.failure.replies());
+        Suspect::find_in_game(judge, &self.input, expected, self.allowances, &replies)
+    }
+
     /// Asks a program for its answer again, from a plain start. Says whether that has changed it.
     fn confirm_expected(&mut self, jury: &mut Jury) -> Result<bool, Error> {
         let Some(first) = self.expected.as_mut() else { return Ok(false) };
@@ -171,7 +195,7 @@ impl<'a> Suspect<'a> {
         let answer = jury.ask(first.by, &self.input, Some(Allowance::FULL), Start::Cold)?;
         first.unconfirmed = None;
         let Ok(second) = answer.expected else { return Ok(false) };
-        if jury.evaluate(&self.input, &second, &first.text, Start::Cold)?.is_none() {
+        if jury.agrees(&self.input, &second, &first.text, Start::Cold)? {
             return Ok(false);
         }
         if first_start == Start::Cold {

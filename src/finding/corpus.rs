@@ -95,6 +95,18 @@ impl Stored {
         Ok(Some(StoredAnswer { text, as_saved, name }))
     }
 
+    /// What `choose` gave when it failed: a line for each test.
+    pub fn choices(&self) -> Result<Vec<Vec<u64>>, Error> {
+        let file = self.path().map(|path| path.with_extension("choices"));
+        let Some(file) = file.filter(|file| file.is_file()) else { return Ok(Vec::new()) };
+        let text = clean(&read_input(Some(&file))?);
+        let test = |line: &str| line.split_whitespace().map(str::parse).collect();
+        String::from_utf8_lossy(&text).lines().map(test).collect::<Result<_, _>>().map_err(|_| {
+            let wanted = "a line for each test, with the place of each choice among its options";
+            Error::Usage(format!("{}: expected {wanted}, from 0", shown(&file)))
+        })
+    }
+
     /// Whether the two hold the same input, and the same answer.
     fn is_copy_of(&self, other: &Stored) -> bool {
         let content = |case: &Stored| {
@@ -102,6 +114,11 @@ impl Stored {
         };
         content(self).is_some_and(|own| Some(own) == content(other))
     }
+}
+
+pub(super) fn write_choices(choices: &[Vec<u64>]) -> String {
+    let line = |test: &Vec<u64>| Vec::from_iter(test.iter().map(u64::to_string)).join(" ") + "\n";
+    choices.iter().map(line).collect()
 }
 
 fn is_input(path: &Path) -> bool {

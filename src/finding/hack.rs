@@ -3,7 +3,7 @@
 use super::Suspect;
 use super::shrink::Shrinker;
 use crate::format::{Case, Format, PassStatistics, Reply, Seeded, Shape};
-use crate::judge::{Error, Input, Judge};
+use crate::judge::{Error, Input, Judge, Round};
 use crate::program::Verdict;
 
 /// How many ordinary inputs have to pass, unless the failure is a TLE, where one says enough.
@@ -27,13 +27,13 @@ pub fn is_to_blame<'a>(judge: &mut Judge<'a>, suspect: &Suspect<'a>) -> Result<b
             return Ok(false);
         };
         let (input, mut expected) = (Input::new(format, like), None);
-        if verdict == Verdict::WA {
+        if verdict == Verdict::WA || setup.may_choose() {
             let allowances = setup.careful_allowances(&input, false);
             expected = judge.jury.answer(&input, allowances, setup.start.get())?.ok();
         }
         let start = judge.contestant.subject.start.get();
         if verdict == Verdict::WA && expected.is_none()
-            || judge.examine(&input, expected.as_ref(), start)?.is_some()
+            || judge.examine(Round::new(&input, expected.as_ref()), start)?.is_some()
         {
             return Ok(false);
         }

@@ -1,5 +1,6 @@
 //! From a failure to a finding: confirmed from a plain start, made small, explained and stored.
 
+mod choices;
 mod confirm;
 mod corpus;
 mod draws;

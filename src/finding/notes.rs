@@ -5,7 +5,9 @@ use std::time::{Duration, Instant};
 use super::{Finding, Method, Suspect};
 use crate::format::{self, Case, Reply};
 use crate::game::Budget;
-use crate::judge::{Allowance, Authority, Error, Input, Judge, Jury, Setup, Solution};
+use crate::judge::{
+    Allowance, Authority, Error, Input, Judge, Jury, Round, Series, Setup, Solution,
+};
 use crate::program::{Program, Start, Verdict, interrupt};
 use crate::search::Phase;
 use crate::text::shell_word;
@@ -40,7 +42,11 @@ pub(super) fn each_passes_alone<'a>(
         let allowances = setup.careful_allowances(&alone, false);
         let expected = judge.jury.answer(&alone, allowances, Start::Cold)?.ok();
         let is_judged = expected.is_some() || suspect.failure.verdict != Verdict::WA;
-        if !is_judged || judge.examine(&alone, expected.as_ref(), Start::Cold)?.is_some() {
+        let failure = judge.play_series(&mut Series::thorough(Vec::new()), |judge, replies| {
+            judge
+                .examine(Round { input: &alone, expected: expected.as_ref(), replies }, Start::Cold)
+        })?;
+        if !is_judged || failure.is_some() || !judge.last.is_judged {
             return Ok(false);
         }
     }
@@ -49,6 +55,9 @@ pub(super) fn each_passes_alone<'a>(
 
 /// A line or two on why the test that was answered wrongly has the answer that it has.
 pub fn why(jury: &mut Jury, suspect: &Suspect) -> Option<String> {
+    if jury.setup.is_interactive() {
+        return suspect.failure.why.clone();
+    }
     let (setup, case) = (jury.setup, suspect.input.cases.get(suspect.failure.test?)?);
     let is_reached =
         suspect.expected.as_ref()?.by == Authority::Reference || setup.problem?.builtin.is_some();
@@ -66,7 +75,7 @@ pub(super) fn notes_on(
     finding: &mut Finding,
 ) {
     let setup = judge.jury.setup;
-    if suspect.failure.verdict == Verdict::TLE {
+    if suspect.failure.verdict == Verdict::TLE && !setup.is_interactive() {
         compare_speed(judge, suspect, finding);
     }
     let by_reference = suspect.expected.as_ref().is_some_and(|it| it.by == Authority::Reference);
@@ -74,6 +83,7 @@ pub(super) fn notes_on(
         && is_least
         && by_reference
         && setup.reference.is_some()
+        && !setup.needs_no_answer
         && let Some(bound) =
             setup.format().and_then(|it| it.length_below(&suspect.input.cases, SUSPICIOUS_LENGTH))
     {

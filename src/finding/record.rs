@@ -64,6 +64,11 @@ impl Shrinking {
 }
 
 impl Finding {
+    /// What a right program prints, where that is known.
+    pub fn answer(&self) -> Option<&[u8]> {
+        self.expected.as_ref()?.output()
+    }
+
     pub fn new(suspect: Suspect) -> Finding {
         Finding {
             input: suspect.input.text().to_vec(),

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::{Method, Minimising, Origin, Shrinking, Suspect};
 use crate::draws::Script;
-use crate::judge::{Allowances, Error, Generated, Input, Judge, lock};
+use crate::judge::{Allowances, Error, Generated, Input, Judge, Series, lock};
 use crate::program::{Start, interrupt};
 use crate::search::strategy::generator_seed;
 use crate::search::{Phase, run_all};
@@ -45,7 +45,9 @@ pub(super) fn try_more_seeds<'a>(
             return Ok(());
         }
         let expected = judge.jury.answer(&input, Allowances::FULL, setup.start.get())?.ok();
-        if let Some(found) = Suspect::find(judge, &input, expected.as_ref(), Allowances::FULL)?
+        let series = &mut Series::thorough(Vec::new());
+        if let Some(found) =
+            Suspect::find(judge, &input, expected.as_ref(), Allowances::FULL, series)?
             && found.failure.verdict == first.failure.verdict
         {
             let mut best = lock(&best);

@@ -7,7 +7,9 @@ use super::confirm::run_with_margin;
 use super::{Method, Minimising, Origin, Progress, Shrinking, Suspect, keep_whole};
 use crate::draws::Script;
 use crate::format::{self, Case, Format, PassStatistics, Reply};
-use crate::judge::{Allowance, Allowances, Authority, Error, Input, Judge, shown};
+use crate::judge::{
+    Allowance, Allowances, Authority, Effort, Error, Failure, Input, Judge, Round, Series, shown,
+};
 use crate::program::{Start, Verdict, interrupt};
 
 /// The least that the reference may spend on a test of each step.
@@ -63,11 +65,27 @@ pub(super) fn shrink<'a>(
     }
 }
 
+/// Runs the subject, and gives its failure if that has this verdict.
+pub(super) fn failure_as(
+    verdict: Verdict,
+    judge: &mut Judge,
+    round: Round,
+) -> Result<Option<Failure>, Error> {
+    let execution = match verdict {
+        // Each TLE takes so long that it had better need no repeating.
+        Verdict::TLE => run_with_margin(judge, round)?,
+        _ => judge.run(round, judge.contestant.subject.start.get(), judge.jury.setup.limits)?,
+    };
+    Ok(judge.verdict(round, &execution)?.filter(|failure| failure.verdict == verdict))
+}
+
 impl<'a> Shrinker<'_, 'a> {
     pub fn descend_by_edits(&mut self, format: &'a Format) -> Vec<PassStatistics> {
         let (first, effort) = (self.confirmed.input.cases.clone(), self.effort());
         let mut reply = |cases: &[Case]| self.reply(Input::new(format, cases.to_vec()), None);
-        format::shrink(format, first, effort, &mut reply).passes
+        let mut passes = format::shrink(format, first, effort, &mut reply).passes;
+        passes.extend(self.descend_by_choices());
+        passes
     }
 
     /// How many inputs may be tried in vain.
@@ -82,14 +100,12 @@ impl<'a> Shrinker<'_, 'a> {
 
     /// Judges an input, which came of `script` if that is set, and keeps it if it fails.
     pub fn reply(&mut self, input: Input<'a>, script: Option<Script>) -> Reply {
-        let best = self.steps.back().unwrap_or(&self.confirmed);
-        (self.settings.progress)(Progress::Shrinking { size: best.input.bulk() });
+        (self.settings.progress)(Progress::Shrinking { size: self.best().input.bulk() });
         self.shrinking.tries += 1;
         match self.step(input) {
             Ok(Some(mut smaller)) => {
                 smaller.origin = Origin { script, ..self.confirmed.origin.clone() };
-                self.steps.push_back(smaller);
-                self.steps.drain(..self.steps.len().saturating_sub(STEPS_KEPT));
+                self.keep(smaller);
                 Reply::Fails
             }
             Ok(None) => Reply::Passes,
@@ -99,6 +115,17 @@ impl<'a> Shrinker<'_, 'a> {
                 Reply::Passes
             }
         }
+    }
+
+    pub fn best(&self) -> &Suspect<'a> {
+        self.steps.back().unwrap_or(&self.confirmed)
+    }
+
+    pub fn keep(&mut self, smaller: Suspect<'a>) {
+        if self.steps.len() == STEPS_KEPT {
+            self.steps.pop_front();
+        }
+        self.steps.push_back(smaller);
     }
 
     /// A judge that breaks on some other input is no reason to lose the finding.
@@ -118,30 +145,31 @@ impl<'a> Shrinker<'_, 'a> {
         }
         let allowances = self.allowances(&input, first);
         let mut expected = None;
-        if verdict == Verdict::WA || best.failure.in_thread {
+        if verdict == Verdict::WA || best.failure.in_thread || setup.may_choose() {
             expected = self.judge.jury.answer(&input, allowances, setup.start.get())?.ok();
         }
         if verdict == Verdict::WA && expected.is_none() && !best.failure.hidden {
             return Ok(None);
         }
-        let start = self.judge.contestant.subject.start.get();
-        for _ in 0..if first.second_output.is_some() { FLAKY_RUNS } else { 1 } {
-            let execution = match verdict {
-                // Each TLE takes so long that it had better need no repeating.
-                Verdict::TLE => run_with_margin(self.judge, &input)?,
-                _ => self.judge.contestant.run(&input, start, setup.limits)?,
-            };
-            if let Some(failure) = self.judge.verdict(&input, expected.as_ref(), &execution)?
-                && failure.verdict == verdict
-                && (best.failure.hidden || !failure.hidden)
-            {
-                if expected.is_none() && self.judge.jury.crashes_on(&input, allowances.reference)? {
-                    return Ok(None);
+        // Any test may be what is left of the one that failed.
+        let choices = best.failure.choices.last().cloned().unwrap_or_default();
+        let mut series = Series::new(vec![choices; input.tests()], Effort::FAIR, 0);
+        let (is_flaky, is_hidden) = (first.second_output.is_some(), best.failure.hidden);
+        let failure = self.judge.play_series(&mut series, |judge, replies| {
+            let round = Round { input: &input, expected: expected.as_ref(), replies };
+            for _ in 0..if is_flaky { FLAKY_RUNS } else { 1 } {
+                let failure = failure_as(verdict, judge, round)?;
+                if failure.as_ref().is_some_and(|failure| is_hidden || !failure.hidden) {
+                    return Ok(failure);
                 }
-                return Ok(Some(Suspect::new(input, expected, failure, allowances)));
             }
+            Ok(None)
+        })?;
+        let Some(failure) = failure else { return Ok(None) };
+        if expected.is_none() && self.judge.jury.crashes_on(&input, allowances.reference)? {
+            return Ok(None);
         }
-        Ok(None)
+        Ok(Some(Suspect::new(input, expected, failure, allowances)))
     }
 
     /// Whoever judged the first input judges the steps. The reference is asked again at the end.
@@ -153,6 +181,7 @@ impl<'a> Shrinker<'_, 'a> {
             Some(Authority::Trusted) if setup.problem.is_some_and(|it| it.builtin.is_none()) => {
                 None
             }
+            Some(Authority::Judge) if !setup.may_choose() => None,
             _ => Some(HOPEFUL_ALLOWANCE),
         };
         let reference = each.and_then(|each| setup.reference_allowance(input, each));

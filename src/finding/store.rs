@@ -5,19 +5,23 @@ use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use super::corpus::write_choices;
 use super::{Corpus, Finding, Stored};
 use crate::format::Format;
-use crate::judge::{Error, Input, read_input, shown};
+use crate::judge::{Error, Input, clean, read_input, shown};
 use crate::program::cache_folder;
 
 /// How many digits of its input's hash name a case: the fewest that are not taken.
 const NAME_LENGTHS: [usize; 4] = [8, 16, 32, 64];
 
+/// The files that go with an input, by their extensions. One that is `None` must not be there.
+type Companions = Vec<(&'static str, Option<Vec<u8>>)>;
+
 impl Corpus {
     /// Stores the finding unless it is there already, and sets its paths.
     pub(super) fn keep(&self, finding: &mut Finding, format: Option<&Format>) -> Result<(), Error> {
         let saved = self.save(finding, format);
-        let answer = answer_of(finding);
+        let answer = finding.answer();
         let has_this_answer = |path: &PathBuf| {
             let stored = Stored::File(path.clone()).answer();
             stored.is_ok_and(|stored| stored.as_ref().map(|stored| &stored.text[..]) == answer)
@@ -34,9 +38,14 @@ impl Corpus {
         let Some(folder) = &self.folder else { return Ok(()) };
         // UTF-16 with spaces between cells is the longest way to write the same input.
         let longest = 8 * finding.input.len() as u64 + 1024;
+        let game = game_files(finding);
         let is_same = |path: &PathBuf| {
             let input = read_input(Some(path)).and_then(|bytes| Input::parse(format, &bytes, ""));
-            input.is_ok_and(|input| input.text() == finding.input)
+            let holds = |(extension, text): &(&str, Option<Vec<u8>>)| {
+                fs::read(path.with_extension(extension)).ok().map(|held| clean(&held))
+                    == text.as_deref().map(clean)
+            };
+            input.is_ok_and(|input| input.text() == finding.input) && game.iter().all(holds)
         };
         let near = self.files()?.into_iter().filter(|(length, _)| *length <= longest);
         finding.path = near.map(|(_, path)| path).find(is_same);
@@ -48,15 +57,24 @@ impl Corpus {
     }
 }
 
-fn answer_of(finding: &Finding) -> Option<&[u8]> {
-    finding.expected.as_ref().map(|expected| &expected.text[..])
+/// Another game on the same input is another case.
+fn game_files(Finding { failure, .. }: &Finding) -> Companions {
+    let Some(transcript) = &failure.transcript else { return Vec::new() };
+    let choices = failure.has_choices().then(|| write_choices(&failure.choices).into_bytes());
+    vec![("interaction", Some(transcript.clone())), ("choices", choices)]
 }
 
 fn write_finding(folder: &Path, finding: &Finding) -> Result<PathBuf, Error> {
-    let hash = blake3::hash(&finding.input).to_hex();
+    let mut companions = game_files(finding);
+    let mut hasher = blake3::Hasher::new();
+    for text in [&finding.input].into_iter().chain(companions.iter().flat_map(|(_, text)| text)) {
+        hasher.update(text);
+    }
+    companions.push(("ans", finding.answer().map(<[u8]>::to_vec)));
+    let hash = hasher.finalize().to_hex();
     for length in NAME_LENGTHS {
         let path = folder.join(format!("{}.in", &hash[..length]));
-        let written = write_case(&path, &finding.input, answer_of(finding));
+        let written = write_with(&path, &finding.input, &companions);
         if written.map_err(|error| Error::file("write", &path, error))? {
             return Ok(path);
         }
@@ -81,16 +99,22 @@ pub fn keep_whole(text: &[u8]) -> Option<PathBuf> {
 
 /// Writes a case whole or not at all. False if its name belongs to other content.
 pub fn write_case(path: &Path, input: &[u8], answer: Option<&[u8]>) -> io::Result<bool> {
-    let answer_path = path.with_extension("ans");
-    let holds_other =
-        |path: &Path, text: Option<&[u8]>| fs::read(path).is_ok_and(|held| Some(&held[..]) != text);
-    if holds_other(path, Some(input)) || holds_other(&answer_path, answer) {
+    write_with(path, input, &vec![("ans", answer.map(<[u8]>::to_vec))])
+}
+
+fn write_with(path: &Path, input: &[u8], companions: &Companions) -> io::Result<bool> {
+    let beside = companions.iter().map(|(it, text)| (path.with_extension(it), text.as_deref()));
+    // The input goes last: a case exists once that does.
+    let files: Vec<_> = beside.chain([(path.to_owned(), Some(input))]).collect();
+    if files.iter().any(|(path, text)| fs::read(path).is_ok_and(|held| Some(&held[..]) != *text)) {
         return Ok(false);
     }
-    // The answer goes first: a case exists once its input does.
-    answer
-        .map_or(Ok(true), |answer| write_new(&answer_path, answer))
-        .and_then(|written| Ok(written && write_new(path, input)?))
+    for (path, text) in files {
+        if !text.map_or(Ok(true), |text| write_new(&path, text))? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// Creates the file atomically. False if it exists with other content.

@@ -2,12 +2,10 @@
 
 use super::case::{Case, Value};
 use super::check::Violation;
+use super::family::{Family, MOST_FILLED};
 use super::model::Format;
 use super::place::Place;
 use super::view::View;
-
-/// The longest list that one number fills.
-const MOST_FILLED: usize = 10_000;
 
 /// What a name is given.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -16,6 +14,7 @@ pub enum Given {
     Number(i64),
     /// A value for each of its columns.
     Whole(Vec<Value>),
+    Family(Family),
 }
 
 fn parts(text: &str, separator: char) -> impl Iterator<Item = &str> {
@@ -35,6 +34,9 @@ impl Format {
     pub fn read_word(&self, field: usize, word: &str) -> Result<Given, &'static str> {
         let columns = self.fields[field].view.columns();
         let (first, of) = (columns[0], &self.vars[columns[0]]);
+        if let Some(family) = self.read_family(first, word).filter(|_| columns.len() == 1) {
+            return Ok(Given::Family(family));
+        }
         let list = |text| {
             parts(text, ',')
                 .map(|part| self.read_token(first, part))
@@ -56,7 +58,9 @@ impl Format {
                 .read_token(first, word)
                 .map(Value::Int)
                 .ok_or("one value, written as in an input"),
-            (1, false) => list(word).ok_or("a range or a list such as 1,2,3"),
+            (1, false) => {
+                list(word).ok_or("a range, a list such as 1,2,3, or a family such as 1,2...")
+            }
             (2, false) => parts(word, '/')
                 .map(list)
                 .collect::<Option<_>>()
@@ -80,13 +84,21 @@ impl Format {
         Some(Given::Whole(lists.into_iter().map(Value::List).collect()))
     }
 
-    /// The test with one given value for each field, or what makes it invalid.
-    pub fn given(&self, given: impl Iterator<Item = Given>) -> Result<Case, String> {
+    /// The test with one given value for each field, or what makes it invalid. `own_length` is
+    /// for a family of strings whose length no other name decides.
+    pub fn given(
+        &self,
+        given: impl Iterator<Item = Given>,
+        own_length: Option<usize>,
+    ) -> Result<Case, String> {
         let mut values: Vec<Value> = self.columns().map(|var| self.vars[var].empty(0)).collect();
         for (field, given) in self.fields.iter().zip(given) {
             let columns = field.view.columns();
             let whole = match given {
                 Given::Whole(whole) => whole,
+                Given::Family(family) => {
+                    vec![self.member(columns[0], &family, &values, own_length)?]
+                }
                 Given::Number(number) if self.is_scalar(columns[0]) => vec![Value::Int(number)],
                 Given::Number(number) => {
                     let count = self

@@ -17,6 +17,7 @@ mod draft;
 mod enumerate;
 mod evaluate;
 mod expr;
+mod family;
 mod generate;
 mod given;
 mod imply;

@@ -3,7 +3,9 @@
 use std::time::{Duration, Instant};
 
 use super::error::section;
+use super::evaluator::Evaluator;
 use super::jury::output_of;
+use super::opponent::Opponent;
 use super::{
     Allowance, Allowances, Authority, Cost, Error, Expected, Input, Jury, Role, Setup, Solution,
     usual_cost,
@@ -44,6 +46,13 @@ impl Answer {
 }
 
 impl Setup<'_> {
+    /// From one answer for each test. Where a hook judges in their place, they are no output.
+    pub fn expected_by_search(&self, answers: impl IntoIterator<Item: AsRef<[u8]>>) -> Expected {
+        let mut expected = Expected::of_reference(answers);
+        expected.is_output = self.opponent.is_none() && self.evaluator.takes_an_answer();
+        expected
+    }
+
     /// `each` for every test, unless the reference knows its own reach.
     pub fn reference_allowance(&self, input: &Input, each: Duration) -> Option<Allowance> {
         match self.search.and_then(|search| search.affordable) {
@@ -57,7 +66,7 @@ impl Setup<'_> {
         let bulk = input.bulk();
         let each = match bulk {
             ..=SMALL_BULK => CAREFUL,
-            _ if has_answer || self.trusted.is_some() => HASTY,
+            _ if has_answer || self.trusted.is_some() || self.needs_no_answer => HASTY,
             _ => HASTY + 4 * usual_cost(bulk),
         };
         // A reference that knows its reach is cautious about it, and may well manage a little more.
@@ -94,7 +103,7 @@ impl Jury<'_> {
         start: Start,
     ) -> Result<Answer, Error> {
         match by {
-            Authority::Trusted => self.ask_trusted(input, allowance, start),
+            Authority::Trusted | Authority::Judge => self.ask_trusted(input, allowance, start),
             Authority::Reference | Authority::Stored => self.ask_reference(input, allowance, start),
         }
     }
@@ -130,6 +139,9 @@ impl Jury<'_> {
         start: Start,
     ) -> Result<Answer, Error> {
         match (allowance, &self.setup.trusted) {
+            (Some(_), _) if self.setup.needs_no_answer => {
+                Ok(Answer { expected: Ok(Expected::of_judge()), cost: None })
+            }
             (None, _) | (_, None) => Ok(Answer::none("no `trusted` answers it", None)),
             (Some(allowance), Some(Solution::Program(program))) => {
                 self.ask_program(Authority::Trusted, program, input, allowance, start)
@@ -173,7 +185,7 @@ impl Jury<'_> {
         }
         cost.finished = why.is_none();
         let expected = match why {
-            None => Ok(Expected::of_reference(answers.into_iter().flatten())),
+            None => Ok(self.setup.expected_by_search(answers.into_iter().flatten())),
             Some(why) => Err(Unanswered { why, partial: answers }),
         };
         Ok(Answer { expected, cost: Some(cost) })
@@ -191,8 +203,11 @@ impl Jury<'_> {
         let limits =
             Limits { time: allowance.total.clamp(LEAST_PROGRAM_TIME, loose.time), ..loose };
         let role = if by == Authority::Reference { Role::Reference } else { Role::Trusted };
-        let run =
-            self.run(role, program, Request { input: input.text(), seed: None, limits, start })?;
+        let request = Request { input: input.text(), seed: None, limits, start };
+        let run = match &self.setup.opponent {
+            Some(Opponent::Program(it)) => self.play_for_answer(it, program, request, input)?,
+            Some(Opponent::Rules(_)) | None => self.run(role, program, request)?,
+        };
         let cost = Cost { time: run.cpu, finished: true, hardest: None, start: Some(run.start) };
         if let Some(fault) = &run.fault
             && matches!(fault.verdict, Verdict::TLE | Verdict::MLE)
@@ -215,7 +230,7 @@ impl Jury<'_> {
 
     /// Holds `trusted` to an answer of the reference.
     pub fn check_trusted(&mut self, input: &Input, expected: &Expected) -> Result<(), Error> {
-        if expected.by != Authority::Reference {
+        if expected.by != Authority::Reference || self.setup.trusted.is_none() {
             return Ok(());
         }
         let mut start = self.setup.start.get();
@@ -224,7 +239,7 @@ impl Jury<'_> {
             else {
                 return Ok(());
             };
-            if self.evaluate(input, expected, &trusted.text, start)?.is_none() {
+            if self.agrees(input, expected, &trusted.text, start)? {
                 return Ok(());
             }
             if start == Start::Cold {
@@ -232,6 +247,30 @@ impl Jury<'_> {
                 return Err(self.disagreement(input, &name, &trusted, expected));
             }
             start = Start::Cold;
+        }
+    }
+
+    /// Holds the answer in the file `name` to what the problem's own judges say.
+    pub fn check_stored(
+        &mut self,
+        input: &Input,
+        stored: &Expected,
+        name: &str,
+        own: &Expected,
+    ) -> Result<(), Error> {
+        let name = format!("the answer in {name}");
+        // An oracle may print only what `check` needs to know, and a stored answer may be whole.
+        let agrees = match self.setup.evaluator {
+            Evaluator::Hook(_) => self.agrees(input, own, &stored.text, Start::Cold)?,
+            _ => self.agrees(input, stored, &own.text, Start::Cold)?,
+        };
+        match (agrees, own.is_output) {
+            (true, _) => Ok(()),
+            (false, true) => Err(self.disagreement(input, &name, stored, own)),
+            (false, false) => {
+                let sections = [section("input", input.text()), section(&name, &stored.text)];
+                Err(Error::Disagreement(format!("`check` rejects {name}\n{}", sections.join("\n"))))
+            }
         }
     }
 

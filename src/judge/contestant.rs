@@ -3,8 +3,15 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
+use super::evaluator::Evaluation;
+use super::execution::panic_fault;
 use super::jury::thread_crash;
-use super::{Authority, Error, Expected, Input, Jury, Role, RunTimes, Setup, Solution, Subject};
+use super::series::Record;
+use super::{
+    Authority, Error, Execution, Expected, Failure, Input, Jury, Role, Round, RunTimes, Series,
+    Setup, Solution, Subject,
+};
+use crate::problem::Replies;
 use crate::problem::builtin::Solver;
 use crate::program::{Fault, Limits, Request, Runner, Start, Verdict};
 
@@ -25,71 +32,8 @@ pub struct Contestant<'a> {
 pub struct Judge<'a> {
     pub jury: Jury<'a>,
     pub contestant: Contestant<'a>,
-}
-
-/// One run of the subject, not yet judged.
-pub struct Execution {
-    pub output: Vec<u8>,
-    pub fault: Option<Fault>,
-    pub cpu: Duration,
-    pub peak_memory: u64,
-    stderr: String,
-    thread_crashed: bool,
-    start: Start,
-}
-
-#[derive(Debug, Clone)]
-pub struct Failure {
-    pub verdict: Verdict,
-    /// One escaped line.
-    pub reason: String,
-    pub actual: Vec<u8>,
-    pub stderr: String,
-    /// The test at fault, from 0, where that can be told.
-    pub test: Option<usize>,
-    /// The bytes of the expected and of the actual text at which they first differ.
-    pub offsets: Option<[usize; 2]>,
-    /// All that a checker said, where that is more than a line.
-    pub checker_message: Option<String>,
-    /// The output is right, and only a Grundy value or a relation is not.
-    pub hidden: bool,
-    /// A thread crashed, which is a fault only where the output is not known to be right.
-    pub in_thread: bool,
-    pub start: Start,
-}
-
-impl Execution {
-    fn of_solver(solver: &Solver, input: &Input) -> Execution {
-        let answer = catch_unwind(AssertUnwindSafe(|| solver.answer(&input.cases)));
-        Execution {
-            fault: answer.is_err().then(panic_fault),
-            output: answer.unwrap_or_default().into_bytes(),
-            cpu: Duration::ZERO,
-            peak_memory: 0,
-            stderr: String::new(),
-            thread_crashed: false,
-            start: Start::Cold,
-        }
-    }
-
-    pub fn is_too_slow(&self) -> bool {
-        self.fault.as_ref().is_some_and(|fault| fault.verdict == Verdict::TLE)
-    }
-
-    fn failure(&self, Fault { verdict, reason }: Fault) -> Failure {
-        Failure {
-            verdict,
-            reason,
-            actual: self.output.clone(),
-            stderr: self.stderr.clone(),
-            test: None,
-            offsets: None,
-            checker_message: None,
-            hidden: false,
-            in_thread: false,
-            start: self.start,
-        }
-    }
+    /// Of the run that was judged last.
+    pub last: Record,
 }
 
 impl<'a> Contestant<'a> {
@@ -115,36 +59,15 @@ impl<'a> Contestant<'a> {
     pub fn time_allowed(&self, limits: Limits) -> Duration {
         self.subject.solution.program().map_or(limits, |program| program.enforced(limits)).time
     }
-
-    pub fn run(&mut self, input: &Input, start: Start, limits: Limits) -> Result<Execution, Error> {
-        let started = Instant::now();
-        let execution = match &self.subject.solution {
-            Solution::Solver(solver) => Execution::of_solver(solver, input),
-            Solution::Program(program) => {
-                let request = Request { input: input.text(), seed: None, limits, start };
-                let run = self.runner.run(program, &request)?;
-                Execution {
-                    output: run.stdout,
-                    fault: run.fault,
-                    cpu: run.cpu,
-                    peak_memory: run.peak_memory,
-                    stderr: run.stderr,
-                    thread_crashed: run.thread_crashed,
-                    start: run.start,
-                }
-            }
-        };
-        self.usage.record(Role::Subject, started);
-        self.fastest_start = self.fastest_start.max(execution.start);
-        self.last_cpu = execution.cpu;
-        self.least_cpu = self.least_cpu.min(execution.cpu);
-        Ok(execution)
-    }
 }
 
 impl<'a> Judge<'a> {
     pub fn new(setup: &'a Setup<'a>, subject: &'a Subject) -> Self {
-        Judge { jury: Jury::new(setup), contestant: Contestant::new(subject) }
+        Judge {
+            jury: Jury::new(setup),
+            contestant: Contestant::new(subject),
+            last: Record::default(),
+        }
     }
 
     /// For the jury and the subject alike.
@@ -153,54 +76,79 @@ impl<'a> Judge<'a> {
         self.contestant.set_deadline(deadline);
     }
 
-    /// Runs the subject within its limits, and judges that.
-    pub fn examine(
-        &mut self,
-        input: &Input,
-        expected: Option<&Expected>,
-        start: Start,
-    ) -> Result<Option<Failure>, Error> {
-        let execution = self.contestant.run(input, start, self.jury.setup.limits)?;
-        self.verdict(input, expected, &execution)
+    pub fn run(&mut self, round: Round, start: Start, limits: Limits) -> Result<Execution, Error> {
+        let (started, contestant) = (Instant::now(), &mut self.contestant);
+        let execution = match (&contestant.subject.solution, &self.jury.setup.opponent) {
+            (Solution::Solver(solver), _) => Execution::of_solver(solver, round.input),
+            (Solution::Program(program), Some(opponent)) => {
+                self.jury.play(opponent, (&mut contestant.runner, program), round, start, limits)?
+            }
+            (Solution::Program(program), None) => {
+                let request = Request { input: round.input.text(), seed: None, limits, start };
+                Execution::of_run(contestant.runner.run(program, &request)?)
+            }
+        };
+        contestant.usage.record(Role::Subject, started);
+        contestant.fastest_start = contestant.fastest_start.max(execution.start);
+        contestant.last_cpu = execution.cpu;
+        contestant.least_cpu = contestant.least_cpu.min(execution.cpu);
+        Ok(execution)
     }
 
-    /// With no `expected`, only RE, TLE, MLE and OLE can show.
+    /// Runs the subject within its limits, and judges that.
+    pub fn examine(&mut self, round: Round, start: Start) -> Result<Option<Failure>, Error> {
+        let execution = self.run(round, start, self.jury.setup.limits)?;
+        self.verdict(round, &execution)
+    }
+
+    /// Has `play` judge each game of the series, until it gives something.
+    pub fn play_series<T>(
+        &mut self,
+        series: &mut Series,
+        mut play: impl FnMut(&mut Self, &Replies) -> Result<Option<T>, Error>,
+    ) -> Result<Option<T>, Error> {
+        while let Some(replies) = series.next_game() {
+            let found = play(self, &replies)?;
+            series.hear(&self.last);
+            if found.is_some() {
+                return Ok(found);
+            }
+        }
+        Ok(None)
+    }
+
     pub fn verdict(
         &mut self,
-        input: &Input,
-        expected: Option<&Expected>,
+        round: Round,
         execution: &Execution,
     ) -> Result<Option<Failure>, Error> {
-        let jury = &mut self.jury;
+        let (jury, Round { input, expected, .. }) = (&mut self.jury, round);
+        let game = execution.game.as_ref();
+        self.last =
+            game.map_or(Record { is_judged: true, ..Record::default() }, |it| it.record.clone());
         if let Some(fault) = &execution.fault {
             return Ok(Some(execution.failure(fault.clone())));
         }
-        let rejection = match expected {
-            Some(expected) => {
-                jury.evaluate(input, expected, &execution.output, jury.setup.start.get())?
+        let output = game.map_or(&execution.output, |game| &game.for_checker);
+        let evaluation = match (game.and_then(|game| game.rejection.clone()), expected) {
+            (Some(rejection), _) => Evaluation::Wrong(rejection),
+            (None, Some(expected)) => {
+                jury.evaluate(input, expected, output, jury.setup.start.get())?
             }
-            None => None,
+            (None, None) => Evaluation::OverBudget,
         };
+        self.last.is_judged &= expected.is_none() || !matches!(evaluation, Evaluation::OverBudget);
         if execution.thread_crashed {
-            if rejection.is_some() || expected.is_none() {
+            if !matches!(evaluation, Evaluation::Right) {
                 return Ok(Some(Failure { in_thread: true, ..execution.failure(thread_crash()) }));
             }
             jury.setup.warn(
                 "a thread of the subject died of an uncaught exception, though the output was right",
             );
         }
-        if let Some((rejection, expected)) = rejection.zip(expected) {
-            let test = match rejection.offsets {
-                _ if input.tests() == 1 => Some(0),
-                Some([offset, _]) => expected.test_at(offset),
-                None => None,
-            };
-            return Ok(Some(Failure {
-                test,
-                offsets: rejection.offsets,
-                checker_message: rejection.checker_message,
-                ..execution.failure(Fault { verdict: Verdict::WA, reason: rejection.reason })
-            }));
+        if let Evaluation::Wrong(mut rejection) = evaluation {
+            rejection.test = rejection.test.or((input.tests() == 1).then_some(0));
+            return Ok(Some(execution.wrong_answer(rejection)));
         }
         let Solution::Solver(solver) = self.contestant.subject.solution else { return Ok(None) };
         let check = || hidden_mistake(jury.setup, solver, input, expected);
@@ -213,10 +161,6 @@ impl<'a> Judge<'a> {
             Err(_) => Some(execution.failure(panic_fault())),
         })
     }
-}
-
-fn panic_fault() -> Fault {
-    Fault { verdict: Verdict::RE, reason: "panicked".to_owned() }
 }
 
 /// A built-in solver shows more than the winner, so more is checked. Gives a test and its fault.

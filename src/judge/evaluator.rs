@@ -1,11 +1,11 @@
-//! Whether an output is right: by comparison with the expected one, or by a checker.
+//! Whether an output is right: by comparison with the expected one, by a checker, or by the rules.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Instant;
 
 use super::{Authority, Error, Expected, Input, Jury, Role};
-use crate::problem::Judging;
+use crate::problem::{Check, Hooks, Judging};
 use crate::program::{Checker, CompareMode, Comparison, Program, ProgramError, Start, Style};
 use crate::text::escape_line;
 
@@ -16,7 +16,20 @@ const NONSENSE_INTERVAL: u64 = 16;
 
 pub enum Evaluator {
     Compare(Comparison),
-    Checker { checker: Checker, record: CheckerRecord },
+    Checker {
+        checker: Checker,
+        record: CheckerRecord,
+    },
+    /// `check` in the rules.
+    Hook(Hooks),
+    /// The other side of an interactive problem has the last word.
+    Nothing,
+}
+
+pub enum Evaluation {
+    Right,
+    Wrong(Rejection),
+    OverBudget,
 }
 
 /// What shows whether a checker's acceptance means anything.
@@ -33,24 +46,60 @@ pub struct Rejection {
     pub reason: String,
     /// The bytes of the expected and of the actual text at which they first differ.
     pub offsets: Option<[usize; 2]>,
-    /// All that a checker said, where that is more than a line.
+    /// From 0, where it can be told.
+    pub test: Option<usize>,
+    /// All that a program said, where that is more than a line.
     pub checker_message: Option<String>,
+    /// How a game was lost.
+    pub why: Option<String>,
+}
+
+impl Rejection {
+    pub(super) fn by_program(role: &str, message: &str) -> Rejection {
+        let message = message.trim();
+        let mut lines = message.lines();
+        // Python says what went wrong last, and so does an interactor that keeps a log.
+        let ends_with_gist = message.contains("Traceback") || role == "interactor";
+        let gist = if ends_with_gist { lines.next_back() } else { lines.next() };
+        Rejection {
+            reason: format!("the {role} says: {}", escape_line(gist.unwrap_or_default())),
+            offsets: None,
+            test: None,
+            checker_message: lines.next().map(|_| message.to_owned()),
+            why: None,
+        }
+    }
 }
 
 impl Evaluator {
-    pub(super) fn new(judging: &Judging, checker: Option<Program>) -> Result<Evaluator, Error> {
+    pub(super) fn new(
+        judging: &Judging,
+        checker: Option<Program>,
+        hooks: Option<&Hooks>,
+        is_interactive: bool,
+    ) -> Result<Evaluator, Error> {
         let mode = judging.compare.unwrap_or_default();
         if mode == CompareMode::Exact && judging.tolerance.is_some() {
             let message = "an exact comparison leaves no room for a tolerance; drop one of them";
             return Err(Error::Usage(message.to_owned()));
         }
-        Ok(match checker {
-            Some(program) => Evaluator::Checker {
+        Ok(match (checker, hooks.filter(|hooks| hooks.check.is_some())) {
+            (Some(program), _) => Evaluator::Checker {
                 checker: Checker::new(program, judging.style.unwrap_or_default()),
                 record: CheckerRecord::default(),
             },
-            None => Evaluator::Compare(Comparison { mode, tolerance: judging.tolerance }),
+            (None, Some(hooks)) => Evaluator::Hook(hooks.clone()),
+            (None, None) if is_interactive => Evaluator::Nothing,
+            (None, None) => Evaluator::Compare(Comparison { mode, tolerance: judging.tolerance }),
         })
+    }
+
+    pub(super) fn takes_an_answer(&self) -> bool {
+        match self {
+            Evaluator::Compare(_) | Evaluator::Checker { .. } => true,
+            Evaluator::Hook(hooks) => hooks.check == Some(Check::WithExpected),
+            Evaluator::Nothing => false,
+        }
     }
 
     /// Whether it looks at the expected answer at all; a checker need not.
@@ -72,30 +121,61 @@ impl Evaluator {
                     checker.program.name()
                 )))
             }
-            Evaluator::Checker { .. } | Evaluator::Compare(_) => Ok(()),
+            _ => Ok(()),
         }
     }
 }
 
 impl Jury<'_> {
-    /// `None` if `output` is right.
-    pub fn evaluate(
+    /// Whether `other`, which an oracle printed or the user stored, fits with `expected`.
+    pub fn agrees(
+        &mut self,
+        input: &Input,
+        expected: &Expected,
+        other: &[u8],
+        start: Start,
+    ) -> Result<bool, Error> {
+        let evaluation = match &self.setup.evaluator {
+            // Both may hold no more than a hint for `check`.
+            Evaluator::Hook(_) if expected.is_output && is_same(&expected.text, other) => {
+                return Ok(true);
+            }
+            Evaluator::Hook(hooks) => self.check_by_hook(hooks, input, expected, other)?,
+            _ => self.evaluate(input, expected, other, start)?,
+        };
+        Ok(!matches!(evaluation, Evaluation::Wrong(_)))
+    }
+
+    pub(super) fn evaluate(
         &mut self,
         input: &Input,
         expected: &Expected,
         output: &[u8],
         start: Start,
-    ) -> Result<Option<Rejection>, Error> {
+    ) -> Result<Evaluation, Error> {
         match &self.setup.evaluator {
-            Evaluator::Compare(comparison) => Ok(compare(comparison, expected, output)),
+            Evaluator::Nothing => Ok(Evaluation::Right),
+            Evaluator::Compare(comparison) => {
+                Ok(compare(comparison, expected, output)
+                    .map_or(Evaluation::Right, Evaluation::Wrong))
+            }
+            Evaluator::Hook(hooks) => {
+                let evaluation = self.check_by_hook(hooks, input, expected, output)?;
+                if matches!(evaluation, Evaluation::Wrong(_)) {
+                    self.check_hook_on_oracle(hooks, input, expected)?;
+                }
+                Ok(evaluation)
+            }
             Evaluator::Checker { checker, record } => {
                 let Some(message) = self.check(checker, input, expected, output, start)? else {
                     self.try_nonsense(checker, record, input, expected)?;
-                    return Ok(None);
+                    return Ok(Evaluation::Right);
                 };
                 record.has_rejected.store(true, Relaxed);
-                self.check_own_answer(checker, input, expected)?;
-                Ok(Some(rejection_by_checker(message.trim())))
+                if expected.is_output {
+                    self.check_own_answer(checker, input, expected)?;
+                }
+                Ok(Evaluation::Wrong(Rejection::by_program("checker", &message)))
             }
         }
     }
@@ -123,7 +203,8 @@ impl Jury<'_> {
         input: &Input,
         expected: &Expected,
     ) -> Result<(), Error> {
-        if record.has_rejected.load(Relaxed) {
+        // An interactor may have left its checker nothing to do.
+        if record.has_rejected.load(Relaxed) || self.setup.opponent.is_some() {
             return Ok(());
         }
         let accepted = record.accepted.load(Relaxed);
@@ -191,8 +272,14 @@ fn compare(comparison: &Comparison, expected: &Expected, output: &[u8]) -> Optio
     Some(Rejection {
         reason: difference.message,
         offsets: Some([difference.offset, in_output]),
+        test: expected.test_at(difference.offset),
         checker_message: None,
+        why: None,
     })
+}
+
+fn is_same(one: &[u8], other: &[u8]) -> bool {
+    Comparison { mode: CompareMode::Tokens, tolerance: None }.difference(one, other).is_none()
 }
 
 fn token_starts(text: &[u8]) -> impl Iterator<Item = usize> {
@@ -200,18 +287,7 @@ fn token_starts(text: &[u8]) -> impl Iterator<Item = usize> {
     (0..text.len()).filter(move |at| !is_space(*at) && (*at == 0 || is_space(at - 1)))
 }
 
-fn rejection_by_checker(message: &str) -> Rejection {
-    let mut lines = message.lines();
-    // Python says what went wrong last.
-    let gist = if message.contains("Traceback") { lines.next_back() } else { lines.next() };
-    Rejection {
-        reason: format!("the checker says: {}", escape_line(gist.unwrap_or_default())),
-        offsets: None,
-        checker_message: lines.next().map(|_| message.to_owned()),
-    }
-}
-
-/// A checker or a validator is broken only if it is so from a plain start.
+/// A program that judges is broken only if it is so from a plain start.
 pub(super) fn or_cold<T>(
     start: Start,
     mut run: impl FnMut(Start) -> Result<T, ProgramError>,

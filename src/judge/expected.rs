@@ -7,6 +7,8 @@ pub enum Authority {
     Reference,
     Trusted,
     Stored,
+    /// An interactor or a hook of the rules, which needs no answer.
+    Judge,
 }
 
 #[derive(Debug, Clone)]
@@ -17,6 +19,8 @@ pub struct Expected {
     pub unconfirmed: Option<Start>,
     /// A stored answer's bytes before they were cleaned. An exact comparison accepts them too.
     pub as_saved: Option<Vec<u8>>,
+    /// False where it only shows that the input can be judged, and no program is to print it.
+    pub is_output: bool,
     /// Where each test's answer ends, if that is known.
     ends: Vec<usize>,
 }
@@ -30,7 +34,15 @@ impl Expected {
             _ if lines().count() == tests => lines().collect(),
             _ => Vec::new(),
         };
-        Expected { text, by, unconfirmed: None, as_saved: None, ends }
+        Expected { text, by, unconfirmed: None, as_saved: None, is_output: true, ends }
+    }
+
+    pub(super) fn of_judge() -> Expected {
+        Expected { by: Authority::Judge, is_output: false, ..Expected::of_reference([""; 0]) }
+    }
+
+    pub fn output(&self) -> Option<&[u8]> {
+        self.is_output.then_some(&self.text)
     }
 
     /// From one answer for each test, without its last line feed.
@@ -41,7 +53,8 @@ impl Expected {
             text.push(b'\n');
             ends.push(text.len());
         }
-        Expected { text, by: Authority::Reference, unconfirmed: None, as_saved: None, ends }
+        let by = Authority::Reference;
+        Expected { text, by, unconfirmed: None, as_saved: None, is_output: true, ends }
     }
 
     /// Whether the text can be told apart into each test's answer.

@@ -13,8 +13,10 @@ pub struct Jury<'a> {
     pub setup: &'a Setup<'a>,
     pub usage: RunTimes,
     pub(super) runner: Runner,
+    /// For an oracle that plays against the interactor.
+    pub(super) second_runner: Option<Runner>,
     oracle: Option<Box<dyn Oracle>>,
-    deadline: Option<Instant>,
+    pub(super) deadline: Option<Instant>,
 }
 
 impl<'a> Jury<'a> {
@@ -23,6 +25,7 @@ impl<'a> Jury<'a> {
             setup,
             usage: RunTimes::default(),
             runner: Runner::new(),
+            second_runner: None,
             oracle: None,
             deadline: None,
         }

@@ -1,7 +1,8 @@
 //! Judging one input: is it valid, what is its answer, and does the subject give that.
 //!
 //! A [`Setup`] holds the built programs. Each thread has a [`Jury`], which all subjects can share,
-//! and a [`Contestant`] for the subject. An `evaluator` decides whether an output is right.
+//! and a `contestant` for the subject. An `evaluator` decides whether an output is right,
+//! and in an interactive problem an `opponent` plays against the subject.
 
 mod allowance;
 mod answer;
@@ -9,12 +10,17 @@ mod building;
 mod contestant;
 mod error;
 mod evaluator;
+mod execution;
 mod expected;
 mod generator;
+mod hooks;
 mod input;
 mod jury;
 mod lock;
 mod mapped;
+mod opponent;
+mod roles;
+mod series;
 mod setup;
 mod solution;
 mod tracer;
@@ -23,14 +29,16 @@ mod validity;
 
 pub use allowance::{Allowance, Allowances, Cost, usual_cost};
 pub use answer::{Answer, Unanswered};
-pub use contestant::{Contestant, Execution, Failure, Judge};
+pub use contestant::Judge;
 pub use error::{Error, section, shown};
+pub use execution::{Execution, Failure, Round};
 pub use expected::{Authority, Expected};
 pub use generator::Generated;
 pub use input::{Input, InputFile, clean, read_input};
 pub use jury::Jury;
 pub use lock::lock;
 pub use mapped::mapped;
+pub use series::{Effort, Series};
 pub use setup::{Options, Setup};
 pub use solution::{Solution, Subject, SubjectChoice};
 pub use tracer::{Traced, Tracer};

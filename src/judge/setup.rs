@@ -7,12 +7,14 @@ use std::time::Duration;
 use super::building::{Built, build_side_by_side};
 use super::evaluator::Evaluator;
 use super::generator::Generator;
+use super::opponent::Opponent;
+use super::roles::Roles;
 use super::solution::FastestStart;
 use super::{Authority, Error, Solution, Subject, SubjectChoice, Tracer, lock};
 use crate::format::Format;
 use crate::problem::builtin::Solver;
 use crate::problem::{Command, Doubts, Exhaustive, Judging, Problem, Reference};
-use crate::program::{Limits, Program, Validator};
+use crate::program::{Interactor, Limits, Program, Validator};
 
 /// For a run with no problem, as most judges set them.
 const DEFAULT_LIMITS: Limits = Limits::new(Duration::from_secs(2), 256 << 20);
@@ -44,6 +46,11 @@ pub struct Setup<'a> {
     /// Only for a subject that is a program.
     pub tracer: Option<Tracer>,
     pub evaluator: Evaluator,
+    /// In an interactive problem.
+    pub(super) opponent: Option<Opponent>,
+    /// Whether the opponent or `check` judges any input, with no oracle. It then takes the place of
+    /// `trusted`.
+    pub needs_no_answer: bool,
     pub(super) validator: Option<Validator>,
     /// For all of these programs.
     pub start: FastestStart,
@@ -73,15 +80,28 @@ impl<'a> Setup<'a> {
         let trusted = trusted.filter(|trusted| !subject.is_some_and(|it| same(it, trusted)));
         let reference = options.reference.as_ref().or(stated_reference);
         let generator = options.generator.as_ref().or(problem.and_then(|it| it.generator.as_ref()));
+        let hooks = problem.and_then(|problem| problem.hooks.as_ref());
+        let search = problem.and_then(Problem::search).filter(|_| reference.is_none());
+        let roles = Roles::of(&judging, hooks, search.is_some(), reference.or(trusted).is_some())?;
+        let trusted = trusted.filter(|_| roles.asks_programs && !roles.needs_no_answer);
+        let reference = reference.filter(|_| roles.asks_programs);
         let traced = [subject.cloned(), reference.or(trusted).cloned()];
-        let commands =
-            [subject, trusted, reference, judging.checker.as_ref(), judging.validator.as_ref()];
+        let Judging { checker, interactor, validator, .. } = &judging;
+        let commands = [
+            subject,
+            trusted,
+            reference,
+            checker.as_ref(),
+            interactor.as_ref(),
+            validator.as_ref(),
+        ];
         let Built {
-            programs: [subject, trusted, reference, checker, validator],
+            programs: [subject, trusted, reference, checker, interactor, validator],
             generator,
             toolbox,
         } = build_side_by_side(commands, generator, options.sanitize)?;
-        let is_traced = options.is_guided && subject.is_some();
+        // A traced build reads its input from a file.
+        let is_traced = options.is_guided && subject.is_some() && !roles.is_interactive;
         let tracer = toolbox.filter(|_| is_traced).map(|toolbox| Tracer::new(toolbox, traced));
 
         let may_judge = |other: &&Solver| {
@@ -90,23 +110,41 @@ impl<'a> Setup<'a> {
         let trusted_solver = solvers.iter().find(may_judge).map(Solution::Solver);
         let stated = problem.map_or(DEFAULT_LIMITS, |problem| problem.limits);
         let style = judging.style.unwrap_or_default();
+        let opponent = match interactor {
+            Some(program) => Some(Opponent::Program(Interactor::new(program, style))),
+            None => hooks.filter(|hooks| hooks.has_interact).cloned().map(Opponent::Rules),
+        };
         let setup = Setup {
             problem,
             limits: Limits::new(
                 options.time_limit.unwrap_or(stated.time),
                 options.memory_limit.unwrap_or(stated.memory),
             ),
-            search: if reference.is_some() { None } else { problem.and_then(Problem::search) },
+            search: search.filter(|_| roles.asks_search),
             reference,
-            trusted: trusted.map(Solution::Program).or(trusted_solver),
+            trusted: trusted
+                .map(Solution::Program)
+                .or(trusted_solver.filter(|_| roles.asks_programs)),
             generator,
             tracer,
-            evaluator: Evaluator::new(&judging, checker)?,
+            evaluator: Evaluator::new(&judging, checker, hooks, roles.is_interactive)?,
+            opponent,
+            needs_no_answer: roles.needs_no_answer,
             validator: validator.map(|program| Validator::new(program, style)),
             start: FastestStart::default(),
             has_excused_a_crash: AtomicBool::new(false),
             warnings: Mutex::default(),
         };
+        if options.reference.is_some() && !roles.asks_programs {
+            setup.warn(
+                "--ref is not run: in an interactive problem only a checker has a use for it",
+            );
+        }
+        if solver.is_some() && roles.is_interactive {
+            return Err(Error::Usage(
+                "a built-in solver cannot play against an interactor".to_owned(),
+            ));
+        }
         if options.sanitize && !subject.as_ref().is_some_and(Program::sanitized) {
             setup.warn(
                 "--sanitize has no effect here: it applies to a subject that is a C or C++ source",
@@ -128,10 +166,24 @@ impl<'a> Setup<'a> {
         self.search.is_some() || self.reference.is_some()
     }
 
+    pub fn is_interactive(&self) -> bool {
+        self.opponent.is_some()
+    }
+
+    /// Whether the judge is `interact` in the rules, which may make choices.
+    pub fn may_choose(&self) -> bool {
+        matches!(self.opponent, Some(Opponent::Rules(_)))
+    }
+
     /// What to call whoever gave an answer.
     pub fn name_of(&self, authority: Authority) -> String {
         match (authority, &self.reference, &self.trusted) {
             (Authority::Stored, ..) => "the stored answer".to_owned(),
+            (Authority::Judge, ..) => match &self.opponent {
+                Some(Opponent::Program(it)) => format!("the interactor {}", it.program.name()),
+                Some(Opponent::Rules(_)) => "`interact`".to_owned(),
+                None => "`check`".to_owned(),
+            },
             (Authority::Trusted, _, Some(Solution::Solver(solver))) => {
                 format!("the {} solver", solver.name)
             }

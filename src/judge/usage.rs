@@ -11,6 +11,7 @@ pub enum Role {
     Generator,
     Validator,
     Checker,
+    Interactor,
     Traced,
 }
 
@@ -23,6 +24,7 @@ impl Role {
             Role::Generator => "generator",
             Role::Validator => "validator",
             Role::Checker => "checker",
+            Role::Interactor => "interactor",
             Role::Traced => "traced builds",
         }
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::builtin::{self, Builtin};
-use super::{OpenError, Oracle, file};
+use super::{Hooks, OpenError, Oracle, file};
 use crate::format::{Case, Format, FormatError, Origin};
 use crate::program::{CompareMode, Limits, Style};
 use crate::text::{closest, escape_line};
@@ -23,6 +23,8 @@ pub struct Problem {
     pub reference: Option<Reference>,
     /// The rules, if they have a constraint that only [`Oracle::valid`] knows.
     pub validity: Option<StartOracle>,
+    /// The rules, if they judge outputs or play against the subject.
+    pub hooks: Option<Hooks>,
     pub trusted: Option<Command>,
     pub generator: Option<Command>,
     pub judging: Judging,
@@ -77,6 +79,7 @@ pub struct Judging {
     pub compare: Option<CompareMode>,
     pub tolerance: Option<f64>,
     pub checker: Option<Command>,
+    pub interactor: Option<Command>,
     pub validator: Option<Command>,
     pub style: Option<Style>,
 }
@@ -87,6 +90,7 @@ impl Judging {
             compare: self.compare.or(other.compare),
             tolerance: self.tolerance.or(other.tolerance),
             checker: self.checker.or_else(|| other.checker.clone()),
+            interactor: self.interactor.or_else(|| other.interactor.clone()),
             validator: self.validator.or_else(|| other.validator.clone()),
             style: self.style.or(other.style),
         }
@@ -157,6 +161,7 @@ impl Problem {
             limits: Limits::new(builtin.time_limit, builtin.memory_limit),
             reference: Some(Reference::Search(search)),
             validity: None,
+            hooks: None,
             trusted: None,
             generator: None,
             judging: Judging::default(),
@@ -180,7 +185,10 @@ impl Problem {
 
     /// Leaves one way to answer an input: the reference, or else `trusted`.
     pub fn with_only_solver(&mut self, reference: bool) {
-        (self.generator, self.judging.checker) = (None, None);
+        self.generator = None;
+        self.judging.checker = None;
+        self.judging.interactor = None;
+        self.hooks = None;
         self.trusted.take_if(|_| reference);
         self.reference.take_if(|own| !reference && matches!(own, Reference::Program(_)));
     }

@@ -7,8 +7,8 @@ use std::time::Duration;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::OpenError;
 use super::definition::{Command, Exhaustive, Judging, Problem, Reference, StartOracle, formats};
+use super::{Hooks, OpenError};
 use crate::format::{Format, FormatError, Origin};
 use crate::program::{CompareMode, Limits, Style, parse_tolerance};
 use crate::text::{self, Diagnostic, escape_line, read_source, units};
@@ -34,6 +34,7 @@ struct Keys {
     compare: Option<CompareMode>,
     tolerance: Option<Spanned<Value>>,
     checker: Option<String>,
+    interactor: Option<String>,
     validator: Option<String>,
     style: Option<Style>,
 }
@@ -71,7 +72,7 @@ pub(super) fn parse(
     };
     if let (Some(key), Some(_), Some(_)) = (&keys.rules, &rules.search, &keys.reference) {
         let message = "`rules` and `reference` are both the oracle";
-        let help = "keep one, or leave only `valid` in the rules; a fast program goes in `trusted`";
+        let help = "keep one, or leave `start` and `answer` out of the rules; a fast program goes in `trusted`";
         return Err(render(Diagnostic::new(message, key.span()).help(help)).into());
     }
     warnings.extend(rules.warnings);
@@ -83,12 +84,14 @@ pub(super) fn parse(
         limits,
         reference: rules.search.map(Reference::Search).or(program),
         validity: rules.validity,
+        hooks: rules.hooks,
         trusted: command(keys.trusted),
         generator: command(keys.generator),
         judging: Judging {
             compare: keys.compare,
             tolerance,
             checker: command(keys.checker),
+            interactor: command(keys.interactor),
             validator: command(keys.validator),
             style: keys.style,
         },
@@ -111,6 +114,7 @@ pub fn format_of(source: &str) -> Result<Format, String> {
 struct FromRules {
     search: Option<Exhaustive>,
     validity: Option<StartOracle>,
+    hooks: Option<Hooks>,
     warnings: Vec<String>,
 }
 
@@ -126,8 +130,9 @@ fn load_rules(path: &Path, format: &Format, winners: &[String]) -> Result<FromRu
         affordable: None,
         winners: super::Winners::new(winners),
     });
+    let hooks = rules.hooks(start.clone());
     let validity = rules.has_valid().then_some(start);
-    Ok(FromRules { search, validity, warnings: rules.warnings().to_vec() })
+    Ok(FromRules { search, validity, hooks, warnings: rules.warnings().to_vec() })
 }
 
 #[cfg(not(feature = "rules"))]

@@ -6,6 +6,7 @@ mod error;
 mod explain;
 mod explanation;
 mod file;
+mod hooks;
 mod oracle;
 #[cfg(feature = "rules")]
 pub mod rules;
@@ -17,4 +18,7 @@ pub use error::OpenError;
 pub use explain::explain;
 pub use explanation::{Board, Ending, Explanation, FirstMove, Square, Turn};
 pub use file::format_of;
+pub use hooks::{
+    Check, Choice, Hooks, Inspection, Judgement, Match, Objection, Player, Replies, Then,
+};
 pub use oracle::{Attempt, Measure, Oracle, OracleError, Winners, attempt};

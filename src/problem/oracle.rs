@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
-use super::Explanation;
+use super::{Explanation, Inspection, Judgement, Match, Player};
 use crate::format::Case;
 use crate::game::{Budget, Game, Outcome, Search, SearchError};
 
@@ -60,6 +60,20 @@ pub trait Oracle: Send {
     /// Whether each case meets the constraints that the format cannot state.
     fn valid(&mut self, cases: &[Case]) -> Result<Vec<bool>, OracleError> {
         Ok(vec![true; cases.len()])
+    }
+
+    /// Asks `check` in the rules about each test of an output.
+    fn check(&mut self, _inspection: Inspection) -> Result<Judgement, OracleError> {
+        Err(OracleError::Unsupported("the problem has no `check`".to_owned()))
+    }
+
+    /// Has `interact` in the rules play each test against `player`.
+    fn interact(
+        &mut self,
+        _game: Match,
+        _player: &mut dyn Player,
+    ) -> Result<Judgement, OracleError> {
+        Err(OracleError::Unsupported("the problem has no `interact`".to_owned()))
     }
 
     /// From this moment on, a question may end in [`OracleError::OutOfTime`]. `None` lifts it.

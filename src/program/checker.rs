@@ -1,38 +1,9 @@
 //! Programs that judge: checkers of outputs and validators of inputs, in two conventions.
 
-use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::{self, Read};
-use std::os::unix::fs::FileExt;
-use std::path::Path;
-use std::time::Duration;
+use std::fs;
 
-use clap::ValueEnum;
-use rustix::process::{Resource, getrlimit};
-use serde::Deserialize;
-
-use super::run::stderr::first_lines;
-use super::uncaught::{self, Uncaught};
-use super::{Exit, Fault, Limits, Program, ProgramError, Request, Run, Runner, Start};
-use crate::text::escape;
-
-const LIMITS: Limits = Limits::new(Duration::from_secs(10), 2 << 30);
-const KATTIS_ACCEPTS: i32 = 42;
-const KATTIS_REJECTS: i32 = 43;
-const TESTLIB_POINTS: i32 = 7;
-/// testlib's `_pc(n)` exits with `n`, or with 50 more where it is built for TESTSYS.
-const TESTLIB_PARTIAL_BASES: [i32; 2] = [0, 50];
-const MESSAGE_BYTES: usize = 8 << 10;
-/// Enough for the longest report of a runtime: Java names the error, and then 1024 frames.
-const REPORT_BYTES: u64 = 1 << 20;
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub enum Style {
-    #[default]
-    Testlib,
-    Kattis,
-}
+use super::ending::{Ending, KATTIS_ACCEPTS, LIMITS, overwrite, take_feedback};
+use super::{Program, ProgramError, Request, Runner, Start, Style};
 
 #[derive(Debug, Clone)]
 pub struct Checker {
@@ -73,24 +44,7 @@ impl Checker {
         let ending = Ending::of(run, runner)?;
         let written = if self.style == Style::Kattis { take_feedback(&feedback)? } else { None };
 
-        let hint = match (self.style, ending.status) {
-            (Style::Testlib, Some(status)) if gives_partial_credit(status, &ending.run.stderr) => {
-                return Ok(Some(ending.message()));
-            }
-            (Style::Testlib, Some(0)) | (Style::Kattis, Some(KATTIS_ACCEPTS)) => return Ok(None),
-            (Style::Testlib, Some(1 | 2)) | (Style::Kattis, Some(KATTIS_REJECTS)) => {
-                return Ok(Some(written.unwrap_or_else(|| ending.message())));
-            }
-            (Style::Testlib, Some(KATTIS_ACCEPTS | KATTIS_REJECTS)) => {
-                "; if it is a Kattis output validator, pass --style kattis"
-            }
-            (Style::Testlib, Some(TESTLIB_POINTS)) => {
-                "; checkers that give points, as testlib's quitp does, are not supported"
-            }
-            (Style::Kattis, Some(_)) => "; a Kattis output validator exits with 42 or 43",
-            _ => "",
-        };
-        Err(ending.broken("checker", &self.program, hint, written))
+        ending.decision(self.style, "checker", &self.program, written)
     }
 }
 
@@ -128,102 +82,4 @@ impl Validator {
         };
         Err(ending.broken("validator", &self.program, hint, None))
     }
-}
-
-/// How a checker or validator ended.
-struct Ending {
-    run: Run,
-    /// The exit status, where it reached a decision. A failed assertion counts as 1.
-    status: Option<i32>,
-    /// What it said, escaped. Of a runtime's report, this is the part that names the error.
-    printed: String,
-}
-
-impl Ending {
-    /// `run` is the last that `runner` made.
-    fn of(run: Run, runner: &Runner) -> Result<Ending, ProgramError> {
-        let mut printed = run.stderr.clone();
-        let mut uncaught = None;
-        if run.fault.is_some() {
-            let stderr = runner.last_stderr(REPORT_BYTES)?;
-            uncaught = uncaught::find(run.exit, &stderr);
-            let report: Vec<_> = stderr.lines().skip(uncaught.map_or(0, |it| it.line)).collect();
-            if uncaught.is_some() && !printed.contains(report[0]) {
-                printed = first_lines(&report.join("\n"));
-            }
-        }
-        if printed.is_empty() {
-            printed = first_lines(&escape(&run.stdout[..run.stdout.len().min(MESSAGE_BYTES)]));
-        }
-        let was_stopped = run.fault.as_ref().is_some_and(Fault::was_imposed);
-        let status = match (uncaught, run.exit) {
-            _ if was_stopped || run.thread_crashed => None,
-            (Some(Uncaught { is_assertion: true, .. }), _) => Some(1),
-            (None, Exit::Status(status)) => Some(status),
-            _ => None,
-        };
-        Ok(Ending { run, status, printed })
-    }
-
-    fn reason(&self) -> &str {
-        match &self.run.fault {
-            Some(fault) => &fault.reason,
-            None if self.run.thread_crashed => "an uncaught exception in a thread",
-            None => "exit status 0",
-        }
-    }
-
-    fn message(&self) -> String {
-        if self.printed.is_empty() {
-            format!("{}, with no message", self.reason())
-        } else {
-            self.printed.clone()
-        }
-    }
-
-    /// `written` is a message from the feedback folder.
-    fn broken(
-        &self,
-        role: &str,
-        program: &Program,
-        hint: &str,
-        written: Option<String>,
-    ) -> ProgramError {
-        let words = written.as_ref().unwrap_or(&self.printed);
-        let message =
-            format!("the {role} {} failed: {}{hint}\n{words}", program.name(), self.reason());
-        ProgramError::Failed(message.trim_end().to_owned())
-    }
-}
-
-/// Whether a checker ended as testlib's `_pc(n)` does. Its status alone may read as any verdict.
-fn gives_partial_credit(status: i32, stderr: &str) -> bool {
-    let credit = |line: &str| {
-        let (number, _) = line.strip_prefix("partially correct (")?.split_once(')')?;
-        number.parse::<u16>().ok().map(i32::from)
-    };
-    let fits = |credit| TESTLIB_PARTIAL_BASES.iter().any(|base| (base + credit) % 256 == status);
-    stderr.lines().filter_map(credit).any(fits)
-}
-
-/// Writes in place, since ext4 sends a file that is emptied and rewritten straight to the disk.
-fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<OsString> {
-    // Writing past the limit would end this process with SIGXFSZ.
-    if getrlimit(Resource::Fsize).current.is_some_and(|most| bytes.len() as u64 > most) {
-        return Err(io::Error::other("a checker's file is larger than `ulimit -f` allows"));
-    }
-    let file = File::options().write(true).create(true).truncate(false).open(path)?;
-    file.write_all_at(bytes, 0)?;
-    file.set_len(bytes.len() as u64)?;
-    Ok(path.into())
-}
-
-/// Reads `judgemessage.txt`, and empties the folder for the next run.
-fn take_feedback(folder: &Path) -> io::Result<Option<String>> {
-    let mut bytes = Vec::new();
-    if let Ok(file) = File::open(folder.join("judgemessage.txt")) {
-        file.take(MESSAGE_BYTES as u64).read_to_end(&mut bytes)?;
-    }
-    super::backend::linux::helper::empty_folder(folder)?;
-    Ok(Some(first_lines(&escape(bytes))).filter(|text| !text.is_empty()))
 }

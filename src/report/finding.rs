@@ -46,19 +46,28 @@ pub fn describe(setup: &Setup, finding: &Finding, explain: Option<&str>) -> Stri
     let [in_expected, in_actual] = failure.offsets.unwrap_or_default();
     let input = section("input", &finding.input, 0, finding.path.clone());
     let mut lines = vec![paint(BAD, headline(finding)), input];
-    if let Some(expected) = &finding.expected {
+    if let Some(expected) = finding.expected.as_ref().filter(|expected| expected.is_output) {
         let title = format!("expected, by {}", setup.name_of(expected.by));
         let stored = finding.path.as_ref().map(|path| path.with_extension("ans"));
         lines.push(section(&title, &expected.text, in_expected, stored));
     }
-    if failure.verdict == Verdict::WA || !failure.actual.is_empty() {
+    if let Some(transcript) = &failure.transcript {
+        let stored = finding.path.as_ref().map(|path| path.with_extension("interaction"));
+        let stored = stored.filter(|path| std::fs::read(path).is_ok_and(|it| it == *transcript));
+        let last_line = transcript.trim_ascii_end().iter().rposition(|byte| *byte == b'\n');
+        let title = "transcript (< from the judge, > from the subject)";
+        lines.push(section(title, transcript, last_line.map_or(0, |end| end + 1), stored));
+    } else if failure.verdict == Verdict::WA || !failure.actual.is_empty() {
         lines.push(section("actual", &failure.actual, in_actual, None));
     }
     if let Some(output) = &finding.second_output {
         lines.push(section("actual, on another run", output, in_actual, None));
     }
     if let Some(message) = &failure.checker_message {
-        lines.push(quotation("the checker", message));
+        lines.push(quotation(
+            if setup.is_interactive() { "the judge" } else { "the checker" },
+            message,
+        ));
     }
     if !failure.stderr.trim().is_empty() {
         lines.push(quotation("stderr", &failure.stderr));

@@ -48,6 +48,7 @@ pub fn authority(authority: Authority) -> &'static str {
         Authority::Reference => "reference",
         Authority::Trusted => "trusted",
         Authority::Stored => "stored",
+        Authority::Judge => "judge",
     }
 }
 
@@ -56,7 +57,7 @@ pub fn finding(finding: &Finding) -> Value {
     json!({
         "verdict": failure.verdict,
         "input": text(&finding.input),
-        "expected": finding.expected.as_ref().map(|expected| text(&expected.text)),
+        "expected": finding.answer().map(text),
         "actual": text(&failure.actual),
         "path": finding.path.as_ref().map(|path| text(path.as_os_str().as_encoded_bytes())),
         "flaky": finding.second_output.is_some(),
@@ -71,6 +72,8 @@ pub fn finding(finding: &Finding) -> Value {
         "why": finding.why,
         "checker_message": failure.checker_message,
         "notes": finding.notes,
+        "transcript": failure.transcript.as_deref().map(text),
+        "choices": failure.has_choices().then_some(&failure.choices),
     })
 }
 
@@ -117,6 +120,9 @@ pub fn runs(runs: &[Run]) -> Value {
         "repeat": repeated.map(Run::repeat),
         "warnings": summaries().flat_map(|summary| &summary.warnings).collect::<Vec<_>>(),
     });
+    if runs.iter().any(|run| run.setup.is_interactive()) {
+        report["games"] = json!(tally.games);
+    }
     if let Some(doubts) = runs.iter().find_map(|run| run.setup.doubts()) {
         report["unread"] = json!(doubts.unread);
         report["assumed"] = json!(doubts.assumed);

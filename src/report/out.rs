@@ -72,3 +72,10 @@ pub fn columns(rows: &[Vec<String>], right: &[usize]) -> String {
     };
     rows.iter().map(row).collect::<Vec<_>>().join("\n")
 }
+
+/// The columns of the terminal that stdout is, or those that `COLUMNS` names.
+pub fn width() -> Option<usize> {
+    let stated = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    let measured = || Some(rustix::termios::tcgetwinsize(std::io::stdout()).ok()?.ws_col.into());
+    stated.or_else(measured).filter(|columns| *columns > 0)
+}

@@ -90,6 +90,15 @@ fn coverage(run: &Run) -> Vec<String> {
             lines.push(label("answers", &answers.iter().map(share).collect::<Vec<_>>().join(", ")));
         }
     }
+    if run.setup.may_choose() {
+        let choices = match summary.tally.unexplored {
+            0 => "with every sequence of the judge's choices".to_owned(),
+            left => {
+                format!("{} had more sequences of choices than were tried", counted(left, "case"))
+            }
+        };
+        lines.push(label("games", &format!("{}; {choices}", grouped(summary.tally.games))));
+    }
     lines.extend(summary.distinct.map(|distinct| label("distinct inputs", &grouped(distinct))));
     if summary.tally.total().invalid > 0 {
         let tests = counted(summary.tally.total().invalid, "drawn test");

@@ -57,6 +57,7 @@ impl Oracles {
             None => Reach::Nothing,
         };
         let trusted = match setup.trusted {
+            _ if setup.needs_no_answer => Reach::Stated(|_| true),
             Some(Solution::Solver(_)) => Reach::Stated(|_| true),
             Some(Solution::Program(_)) => Reach::of_program(),
             None => Reach::Nothing,

@@ -18,12 +18,13 @@ pub enum Phase {
     Guided,
     Worst,
     Overflow,
+    Rematch,
     /// It gives the subject no input: only the traced builds run.
     Tracing,
 }
 
 impl Phase {
-    pub const ALL: [Phase; 17] = [
+    pub const ALL: [Phase; 18] = [
         Phase::Corpus,
         Phase::Small,
         Phase::Random,
@@ -40,6 +41,7 @@ impl Phase {
         Phase::Guided,
         Phase::Worst,
         Phase::Overflow,
+        Phase::Rematch,
         Phase::Tracing,
     ];
 
@@ -61,6 +63,7 @@ impl Phase {
             Phase::Guided => "guided",
             Phase::Worst => "worst",
             Phase::Overflow => "overflow",
+            Phase::Rematch => "rematch",
             Phase::Tracing => "tracing",
         }
     }

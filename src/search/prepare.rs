@@ -187,7 +187,7 @@ impl<'a> Prepared<'a> {
                 let kept = partial.iter().map(Option::is_some).collect();
                 self.input = self.keep(format, input.cases, kept);
                 self.left_out = fresh - count_fresh(&self.fresh);
-                self.expected = Some(Expected::of_reference(partial.into_iter().flatten()));
+                self.expected = Some(jury.setup.expected_by_search(partial.into_iter().flatten()));
                 return Ok(());
             }
         }

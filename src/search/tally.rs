@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::trial::count_fresh;
 use super::{Phase, fingerprint};
-use crate::judge::{Authority, Expected};
+use crate::judge::{Authority, Expected, Input, Series, Setup};
 
 /// Past this many different answers, or this many bytes in one, their split says nothing.
 const MOST_ANSWERS: usize = 6;
@@ -15,7 +15,7 @@ pub struct Count {
     /// Runs of the subject.
     pub files: u64,
     /// Tests whose answer was compared, for each [`Authority`].
-    by: [u64; 3],
+    by: [u64; 4],
     /// Tests that nothing could judge.
     pub skipped: u64,
     /// Tests that were drawn, and that `valid` or the validator rejected.
@@ -30,7 +30,7 @@ impl Count {
     }
 
     pub fn authorities(&self) -> impl Iterator<Item = (Authority, u64)> {
-        [Authority::Reference, Authority::Trusted, Authority::Stored]
+        [Authority::Reference, Authority::Trusted, Authority::Stored, Authority::Judge]
             .into_iter()
             .zip(self.by)
             .filter(|(_, tests)| *tests > 0)
@@ -54,6 +54,10 @@ pub struct Tally {
     drawn_answers: Vec<u64>,
     /// Whether any expected answer had something in it, or is known to be rightly empty.
     pub has_real_answer: bool,
+    /// In an interactive problem: the tests that were played, each as often as it was.
+    pub games: u64,
+    /// The tests on which the judge has choices that were not tried.
+    pub unexplored: u64,
 }
 
 impl Tally {
@@ -66,6 +70,10 @@ impl Tally {
             return;
         };
         count.by[expected.by as usize] += count_fresh(fresh);
+        if !expected.is_output {
+            self.has_many_answers = true;
+            return;
+        }
         self.has_real_answer |= !expected.text.trim_ascii().is_empty();
         self.has_many_answers |= !expected.is_split();
         let whole = (!expected.is_split()).then_some(&expected.text[..]);
@@ -74,6 +82,13 @@ impl Tally {
             if phase != Phase::Corpus && self.drawn_answers.len() < 2 {
                 self.note_drawn_answer(fingerprint(answer));
             }
+        }
+    }
+
+    pub fn record_games(&mut self, setup: &Setup, input: &Input, series: &Series) {
+        if setup.is_interactive() {
+            self.games += series.games * input.tests() as u64;
+            self.unexplored += series.unexplored().len() as u64;
         }
     }
 
@@ -103,6 +118,8 @@ impl Tally {
         other.drawn_answers.iter().for_each(|answer| self.note_drawn_answer(*answer));
         self.has_many_answers |= other.has_many_answers;
         self.has_real_answer |= other.has_real_answer;
+        self.games += other.games;
+        self.unexplored += other.unexplored;
     }
 
     /// Every phase, whether it ran the subject or not.

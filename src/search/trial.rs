@@ -78,6 +78,8 @@ pub struct Observation {
     pub traces: Vec<(Traced, Option<Trace>)>,
     /// The indices of the tests that an oracle was asked about, and did not answer.
     pub missed: Vec<usize>,
+    /// The indices of those on which the judge has choices that were not tried.
+    pub unexplored: Vec<usize>,
     /// How many new tests were invalid.
     pub rejected: u64,
     pub reference: Option<Cost>,

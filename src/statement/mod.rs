@@ -52,7 +52,10 @@ pub struct Reading {
 pub enum Unreadable {
     #[error("{0}")]
     TooLarge(String),
-    #[error("the problem is interactive, and counterplay cannot judge those yet")]
+    #[error(
+        "the problem is interactive, and its statement does not give the judge's side; write a \
+         problem file with the hidden input, and with `interactor` or `interact` in the rules"
+    )]
     Interactive,
     #[error("found neither an Input section that can be read nor any sample")]
     Nothing,

@@ -12,7 +12,7 @@ use super::strategies::clues;
 use super::{Growth, Weakness};
 use crate::finding::{Finding, Progress, Suspect, is_to_blame};
 use crate::format::{Case, Exploit, Shape};
-use crate::judge::{Authority, Contestant, Error, Input, Judge, Setup, Solution, Subject};
+use crate::judge::{Authority, Error, Input, Judge, Round, Setup, Solution, Subject};
 use crate::problem::Problem;
 use crate::problem::builtin::Solver;
 use crate::program::{Start, Toolbox, interrupt};
@@ -62,7 +62,8 @@ fn schedule<'a>(
     seed: u64,
 ) -> Schedule<'a> {
     let mut oracles = Oracles::of(setup);
-    if setup.trusted.is_some() && matches!(oracles.reference, Reach::Learnt(_)) {
+    let has_second = setup.trusted.is_some() || setup.needs_no_answer;
+    if has_second && matches!(oracles.reference, Reach::Learnt(_)) {
         // It would only take long to find that it cannot reach.
         oracles.reference = Reach::Nothing;
     }
@@ -91,7 +92,7 @@ pub fn bench<'a>(
         Solution::Solver(solver) => as_process(solver, problem)?,
         Solution::Program(_) => Subject::new(subject.solution.clone()),
     };
-    let (mut judge, mut timed) = (Judge::new(setup, subject), Contestant::new(&process));
+    let (mut judge, mut timed) = (Judge::new(setup, subject), Judge::new(setup, &process));
     let (format, clues) = (&problem.format, clues(setup, subject, &[]));
     let mut more: Vec<Shape> = clues.hacks(format).map(|(hack, _)| hack).collect();
     more.extend(slow_shapes(&mut judge.jury, format, seed)?);
@@ -113,15 +114,18 @@ pub fn bench<'a>(
             objection = objection.or(prepared.objection);
             continue;
         };
-        let mut execution = timed.run(&input, Start::Cold, setup.limits)?;
+        let round = Round::new(&input, expected.as_ref());
+        let mut execution = timed.run(round, Start::Cold, setup.limits)?;
         // One run just past the limit may be noise.
         if execution.is_too_slow() {
-            execution = timed.run(&input, Start::Cold, setup.limits)?;
+            execution = timed.run(round, Start::Cold, setup.limits)?;
         }
-        let failure = judge.verdict(&input, expected.as_ref(), &execution)?;
+        let failure = judge.verdict(round, &execution)?;
+        let expected = expected.filter(|_| judge.last.is_judged);
         tally.record(Phase::Maximum, expected.as_ref(), &[true]);
         let shape = shapes.iter().chain(&more).find(|it| Some(&it.name) == prepared.shape.as_ref());
-        let tells_time = execution.fault.is_none() || execution.is_too_slow();
+        let tells_time =
+            execution.fault.is_none() && judge.last.is_judged || execution.is_too_slow();
         if let Some(shape) = shape.filter(|_| tells_time)
             && slowest.as_ref().is_none_or(|(time, ..)| execution.cpu > *time)
         {
@@ -155,7 +159,7 @@ pub fn bench<'a>(
     }
     unbuilt.extend_from_slice(schedule.unbuilt_shapes());
     let growth = match slowest {
-        Some((_, shape, cases)) => growth(&mut judge.jury, &mut timed, format, shape, cases)?,
+        Some((_, shape, cases)) => growth(&mut timed, format, shape, cases)?,
         None => None,
     };
     Ok(Benched { growth, ..conclude(setup, timings, &tally, &unbuilt)? })

@@ -145,8 +145,11 @@ pub(super) fn why_nothing_was_judged(
 ) -> String {
     let skipped = catch.tally.total().skipped;
     let why = match &catch.objection {
-        _ if !setup.has_reference() && setup.trusted.is_none() => {
+        _ if !setup.has_reference() && setup.trusted.is_none() && !setup.needs_no_answer => {
             "the problem has no `rules`, no `reference` and no `trusted`"
+        }
+        _ if skipped > 0 && setup.needs_no_answer => {
+            "the rules were over their budget on every case; try smaller ones with --where"
         }
         _ if skipped > 0 && setup.problem.is_none() => {
             "the reference was too slow on every input; have the generator print smaller ones"

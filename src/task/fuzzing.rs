@@ -4,7 +4,8 @@ use arbitrary::Unstructured;
 
 use crate::format::{Aim, Case, Choices, Format, Pack, Scale};
 use crate::judge::{
-    Allowance, Allowances, Authority, Error, Input, InputFile, Judge, Options, Setup, SubjectChoice,
+    Allowance, Allowances, Authority, Error, Input, InputFile, Judge, Options, Round, Setup,
+    SubjectChoice,
 };
 use crate::problem::Problem;
 use crate::program::Start;
@@ -72,7 +73,7 @@ impl Differential {
         let allowances = Allowances { reference, ..Allowances::FULL };
         let expected = judge.jury.answer(&input, allowances, Start::Cold)?.ok();
         let by = expected.as_ref().map(|expected| expected.by);
-        Ok(match judge.examine(&input, expected.as_ref(), Start::Cold)? {
+        Ok(match judge.examine(Round::new(&input, expected.as_ref()), Start::Cold)? {
             Some(failure) => {
                 Fuzzed::Failed { reason: failure.reason, input: format.render(&input.cases) }
             }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::format::{Case, Format, Seeded, Shape};
-use crate::judge::{Contestant, Error, Input, Jury};
+use crate::judge::{Error, Input, Judge, Round};
 use crate::program::Start;
 
 /// Below this, a run's time is mostly its start, and noise.
@@ -26,31 +26,31 @@ pub struct Growth {
 
 /// Times `cases`, which are of `shape`, and then halves of that, until two in a row have finished.
 pub(super) fn growth<'a>(
-    jury: &mut Jury<'a>,
-    timed: &mut Contestant,
+    timed: &mut Judge<'a>,
     format: &'a Format,
     shape: &Shape,
     mut cases: Vec<Case>,
 ) -> Result<Option<Growth>, Error> {
-    let limits = jury.setup.limits;
-    let mut time = |input: &Input| -> Result<Option<Duration>, Error> {
-        let first = timed.run(input, Start::Cold, limits)?;
+    let limits = timed.jury.setup.limits;
+    let time = |timed: &mut Judge, input: &Input| -> Result<Option<Duration>, Error> {
+        let round = Round::new(input, None);
+        let first = timed.run(round, Start::Cold, limits)?;
         let mut least = first.cpu;
         for _ in 0..if first.cpu < WORTH_REPEATING { 2 } else { 0 } {
-            least = least.min(timed.run(input, Start::Cold, limits)?.cpu);
+            least = least.min(timed.run(round, Start::Cold, limits)?.cpu);
         }
         Ok(first.fault.is_none().then_some(least))
     };
     let mut larger = None;
     for halvings in 0..=MOST_HALVINGS {
         let input = Input::new(format, cases);
-        if jury.objection(&input)?.is_some() {
+        if timed.jury.objection(&input)?.is_some() {
             break;
         }
-        let own = time(&input)?.map(|time| (input.text().len(), input.bulk(), time));
+        let own = time(timed, &input)?.map(|time| (input.text().len(), input.bulk(), time));
         if let Some(((bytes, bulk, half), (more_bytes, more_bulk, whole))) = own.zip(larger) {
             let least = format.enumerate().next().and_then(|test| format.file_of(vec![test]));
-            let start = least.map(|it| time(&Input::new(format, it))).transpose()?.flatten();
+            let start = least.map(|it| time(timed, &Input::new(format, it))).transpose()?.flatten();
             let [own, more] = [half, whole].map(|it| it.saturating_sub(start.unwrap_or_default()));
             // With no length to halve, the numbers were halved.
             let doublings = (more_bulk as f64 / bulk as f64).log2();

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::StoppedBy;
 use crate::finding::{Origin, Progress, Suspect};
-use crate::judge::{Cost, Error, Judge, Jury, Traced, Tracer};
+use crate::judge::{Cost, Effort, Error, Judge, Jury, Series, Traced, Tracer};
 use crate::program::Verdict;
 use crate::search::{
     Candidate, Dispatcher, Observation, Phase, Schedule, Seen, Step, Tally, Trial, Turnstile,
@@ -135,6 +135,7 @@ impl<'a> Dispatcher for Hunt<'_, '_, 'a> {
 
 /// What all threads share.
 pub(super) struct Trials<'a> {
+    pub seed: u64,
     /// No program starts on a new input after this.
     pub deadline: Option<Instant>,
     /// A run of the subject that has started by then is judged and confirmed until this.
@@ -200,7 +201,14 @@ impl<'a> Trials<'a> {
         }
         judge.set_deadline(self.grace);
         let expected = prepared.expected.as_ref();
-        let suspect = Suspect::find(judge, &input, expected, allowances);
+        let effort = match phase {
+            Phase::Small => Effort::THOROUGH,
+            Phase::Rematch => Effort { in_order: 0, ..Effort::FAIR },
+            _ => Effort::LIGHT,
+        };
+        let mut series = Series::new(Vec::new(), effort, fingerprint(&(self.seed, index)));
+        series.until = self.deadline;
+        let suspect = Suspect::find(judge, &input, expected, allowances, &mut series);
         if matches!(suspect, Err(Error::OutOfTime)) {
             let warning = "the last run of the subject was still going, or its failure was not yet \
                            confirmed, when all time had run out; run again on a quiet machine";
@@ -214,7 +222,12 @@ impl<'a> Trials<'a> {
                 return Ok(tried);
             }
         }
-        tried.tally.record(phase, expected, &prepared.fresh);
+        tried.tally.record(phase, expected.filter(|_| series.is_judged), &prepared.fresh);
+        tried.tally.record_games(judge.jury.setup, &input, &series);
+        // Tests that were left out would have moved the others.
+        if input.cases.len() == tried.observation.tests.len() {
+            tried.observation.unexplored = series.unexplored();
+        }
         tried.tally.of(phase).skipped += prepared.left_out;
         let is_tle = suspect.as_ref().is_some_and(|it| it.failure.verdict == Verdict::TLE);
         let time = judge.contestant.last_cpu;

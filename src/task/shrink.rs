@@ -20,26 +20,26 @@ pub fn shrink<'a>(
     let mut run = || -> Result<(), Error> {
         let judge = &mut judges[0];
         let input = judge.jury.admit(file)?;
-        let answer = match &file.path {
-            Some(path) if path.extension() == Some("in".as_ref()) => {
-                Stored::File(path.clone()).answer()?
-            }
-            _ => None,
-        };
+        let path = file.path.clone().filter(|path| path.extension() == Some("in".as_ref()));
+        let stored = path.map(Stored::File);
+        let answer = stored.as_ref().map(Stored::answer).transpose()?.flatten();
         let mut case = Answered::new(&mut judge.jury, input, answer)?;
-        let mut suspect = case.try_subject(judge)?;
+        if let Some(stored) = stored.filter(|_| setup.may_choose()) {
+            case.choices = stored.choices()?;
+        }
+        let (mut tally, mut suspect) = case.try_subject(judge)?;
         if suspect.is_none() && case.expected.is_none() {
             // The user says that it fails, so it is worth all that an oracle can do.
             case.allowances = Allowances::FULL;
             match judge.jury.answer(&case.input, case.allowances, Start::Cold)? {
                 Ok(expected) => {
                     case.expected = Some(expected);
-                    suspect = case.try_subject(judge)?;
+                    (tally, suspect) = case.try_subject(judge)?;
                 }
                 Err(unanswered) => why_not = unanswered.why,
             }
         }
-        summary.tally = case.tally(true);
+        summary.tally = tally;
         summary.elapsed = started.elapsed();
         drop(case);
         if let Some(suspect) = suspect {

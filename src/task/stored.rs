@@ -1,8 +1,7 @@
 //! Judging a case that the user keeps.
 
 use crate::finding::{Origin, Stored, StoredAnswer, Suspect};
-use crate::judge::{Allowances, Authority, Error, Expected, Input, Judge, Jury};
-use crate::program::Start;
+use crate::judge::{Allowances, Authority, Error, Expected, Input, Judge, Jury, Series};
 use crate::search::{Phase, Tally};
 
 /// A valid input, with the best answer that can be had.
@@ -10,6 +9,8 @@ pub(super) struct Answered<'a> {
     pub input: Input<'a>,
     pub expected: Option<Expected>,
     pub allowances: Allowances,
+    /// For the first game.
+    pub choices: Vec<Vec<u64>>,
     /// Whether there was a stored answer, and an oracle has agreed with it.
     pub is_vouched_for: bool,
 }
@@ -31,7 +32,8 @@ impl<'a> Answered<'a> {
         if let Some(objection) = jury.firm_objection(&input)? {
             return Err(Error::Usage(format!("{name}: {objection}")));
         }
-        Answered::new(jury, input, answer).map(Some)
+        let choices = if setup.may_choose() { stored.choices()? } else { Vec::new() };
+        Ok(Some(Answered { choices, ..Answered::new(jury, input, answer)? }))
     }
 
     /// A stored answer has to agree with the oracles.
@@ -41,27 +43,27 @@ impl<'a> Answered<'a> {
         stored: Option<StoredAnswer>,
     ) -> Result<Self, Error> {
         let allowances = jury.setup.careful_allowances(&input, stored.is_some());
-        let mut expected = jury.answer(&input, allowances, jury.setup.start.get())?.ok();
+        let expected = jury.answer(&input, allowances, jury.setup.start.get())?.ok();
         if let Some(expected) = &expected {
             jury.check_trusted(&input, expected)?;
         }
-        let is_vouched_for = expected.is_some() && stored.is_some();
-        if let Some(StoredAnswer { text, as_saved, name }) = stored {
-            let mut stored = Expected::new(text, Authority::Stored, input.tests());
-            stored.as_saved = Some(as_saved);
-            if let Some(own) = &expected
-                && jury.evaluate(&input, &stored, &own.text, Start::Cold)?.is_some()
-            {
-                return Err(jury.disagreement(
-                    &input,
-                    &format!("the answer in {name}"),
-                    &stored,
-                    own,
-                ));
+        let mut case =
+            Answered { input, expected, allowances, choices: Vec::new(), is_vouched_for: false };
+        let Some(StoredAnswer { text, as_saved, name }) = stored else { return Ok(case) };
+        let mut stored = Expected::new(text, Authority::Stored, case.input.tests());
+        stored.as_saved = Some(as_saved);
+        match &case.expected {
+            // In an interactive problem it is no output, but a file for the judge's programs.
+            _ if jury.setup.may_choose() => {}
+            _ if jury.setup.is_interactive() && stored.text.is_empty() => {}
+            _ if jury.setup.is_interactive() => case.expected = Some(stored),
+            Some(own) => {
+                jury.check_stored(&case.input, &stored, &name, own)?;
+                case.is_vouched_for = true;
             }
-            expected.get_or_insert(stored);
+            None => case.expected = Some(stored),
         }
-        Ok(Answered { input, expected, allowances, is_vouched_for })
+        Ok(case)
     }
 
     pub fn tally(&self, is_compared: bool) -> Tally {
@@ -73,8 +75,17 @@ impl<'a> Answered<'a> {
         tally
     }
 
-    pub fn try_subject(&self, judge: &mut Judge<'a>) -> Result<Option<Suspect<'a>>, Error> {
-        Suspect::find(judge, &self.input, self.expected.as_ref(), self.allowances)
+    /// With the tally of that.
+    pub fn try_subject(
+        &self,
+        judge: &mut Judge<'a>,
+    ) -> Result<(Tally, Option<Suspect<'a>>), Error> {
+        let (expected, mut series) =
+            (self.expected.as_ref(), Series::thorough(self.choices.clone()));
+        let suspect = Suspect::find(judge, &self.input, expected, self.allowances, &mut series)?;
+        let mut tally = self.tally(series.is_judged);
+        tally.record_games(judge.jury.setup, &self.input, &series);
+        Ok((tally, suspect))
     }
 }
 
@@ -86,8 +97,7 @@ pub(super) fn try_stored<'a>(
     let Some(case) = Answered::read(&mut judge.jury, stored)? else {
         return Ok((Tally::default(), None));
     };
-    let suspect = case.try_subject(judge)?;
-    let mut tally = case.tally(true);
+    let (mut tally, suspect) = case.try_subject(judge)?;
     tally.of(Phase::Corpus).time = started.elapsed();
     let origin = Origin { phase: Some(Phase::Corpus), ..Origin::default() };
     Ok((tally, suspect.map(|suspect| Suspect { origin, ..suspect })))

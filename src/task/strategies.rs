@@ -8,7 +8,7 @@ use crate::judge::{Setup, Solution, Subject};
 use crate::program::Program;
 use crate::search::strategy::{
     Climbing, Constants, Extreme, Generator, Grown, Guided, Hacks, Maximum, Medium, Mutated,
-    Overflow, Random, Scaled, Slowest, Small, Steered, Strategy, Tracing, Worst,
+    Overflow, Random, Rematch, Scaled, Slowest, Small, Steered, Strategy, Tracing, Worst,
 };
 use crate::search::{Clues, Guide, Source};
 
@@ -36,6 +36,7 @@ pub(super) fn builds_a_table(setup: &Setup) -> bool {
     setup.search.is_some_and(|search| search.remembers)
         && setup.format().is_some_and(Format::has_only_integers)
         && setup.trusted.is_none()
+        && !setup.needs_no_answer
 }
 
 pub(super) fn strategies<'a>(
@@ -63,6 +64,9 @@ pub(super) fn strategies<'a>(
         strategies.push(Box::new(Constants::new(format, clues, seed)));
         strategies.push(Box::new(Extreme::new(format, seed)));
         strategies.push(Box::new(Overflow::new(format, clues, seed)));
+        if setup.may_choose() {
+            strategies.push(Box::new(Rematch::new(format, seed)));
+        }
         if builds_a_table(setup) {
             strategies.push(Box::new(Climbing::new(format, seed)));
         }

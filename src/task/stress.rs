@@ -193,7 +193,13 @@ impl<'a> Stress<'_, 'a> {
             Turnstile::new(jury)
         });
         let grace = self.deadline.map(|deadline| settings.end_after(deadline, setup));
-        let trials = Trials { deadline: self.deadline, grace, shared_search, has_to_repeat };
+        let trials = Trials {
+            seed: settings.seed,
+            deadline: self.deadline,
+            grace,
+            shared_search,
+            has_to_repeat,
+        };
         let order = if pace == Pace::Clock { Order::AsFinished } else { Order::AsGiven };
         let tracer = setup.tracer.as_ref();
         let mut hunt =
@@ -219,7 +225,8 @@ impl<'a> Stress<'_, 'a> {
             && !schedule.is_late()
             && self.catch.suspect.is_none()
             && settings.shard == Shard::WHOLE
-            && self.catch.tally.total().skipped == 0;
+            && self.catch.tally.total().skipped == 0
+            && self.catch.tally.unexplored == 0;
         if !self.summary.exhausted {
             let (unbuilt, stopped_by) = (schedule.unbuilt_shapes(), self.summary.stopped_by);
             self.summary.weaknesses = weaknesses(setup, &self.catch, unbuilt, stopped_by);

@@ -153,16 +153,17 @@ pub fn write_test_set<'a>(
     folder: &Path,
 ) -> Result<(u64, u64), Error> {
     let mut inputs = Inputs::new(setup, problem, Oracles::of(setup), wanted, seed)?;
-    inputs.needs_answer = *wanted == Wanted::Random && setup.has_reference();
+    inputs.needs_answer =
+        *wanted == Wanted::Random && setup.has_reference() && !setup.needs_no_answer;
     let (mut written, mut answered) = (0, 0);
     while written < count
         && let Some((input, expected)) = inputs.next()?
     {
         written += 1;
-        answered += u64::from(expected.is_some());
         let width = count.to_string().len().max(2);
         let path = folder.join(format!("{written:0width$}.in"));
-        let answer = expected.as_ref().map(|expected| &expected.text[..]);
+        let answer = expected.as_ref().and_then(Expected::output);
+        answered += u64::from(answer.is_some());
         let is_written = write_case(&path, input.text(), answer);
         if !is_written.map_err(|error| Error::file("write", &path, error))? {
             return Err(Error::Usage(format!(

@@ -19,7 +19,7 @@ pub use worker::serve_if_worker;
 use self::oracle::RulesOracle;
 use self::process::Worker;
 use self::wire::{Program, Summary};
-use super::{OpenError, Oracle};
+use super::{Hooks, OpenError, Oracle, StartOracle};
 use crate::format::Format;
 use crate::text::{escape_line, read_source};
 
@@ -52,7 +52,9 @@ impl Rules {
             })?;
         let warnings = warnings.iter().map(|warning| warning.render(&shown, &source)).collect();
         let (fields, winners) = (format.fields().to_vec(), winners.to_vec());
-        let program = Program { path: shown, source, outline, translation, fields, winners };
+        let has_tests = format.tests_name().is_some();
+        let program =
+            Program { path: shown, source, outline, translation, fields, has_tests, winners };
         let (worker, summary) = Worker::start(&program, None)?;
         Ok(Rules(Arc::new(Loaded { program, summary, warnings, spare: Mutex::new(Some(worker)) })))
     }
@@ -62,9 +64,20 @@ impl Rules {
         Box::new(RulesOracle::new(self.clone()))
     }
 
-    /// Whether the rules can answer a test. If not, they only say which tests are valid.
+    /// Whether the rules can answer a test. If not, they only judge tests or outputs.
     pub fn is_oracle(&self) -> bool {
         self.0.summary.has_start || self.0.summary.has_answer
+    }
+
+    /// `start` gives an oracle of these rules.
+    pub fn hooks(&self, start: StartOracle) -> Option<Hooks> {
+        let Outline { check, has_interact, asks_search, .. } = self.0.program.outline;
+        (check.is_some() || has_interact).then_some(Hooks {
+            start,
+            check,
+            has_interact,
+            asks_search,
+        })
     }
 
     pub fn has_valid(&self) -> bool {

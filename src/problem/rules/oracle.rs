@@ -5,10 +5,12 @@ use std::time::Instant;
 
 use super::Rules;
 use super::process::{Death, Worker, reason_to_stop};
-use super::wire::{Question, Reply, Request};
+use super::wire::{Order, Question, Reply, Request, Turn};
 use crate::format::Case;
 use crate::game::Budget;
-use crate::problem::{Attempt, Explanation, Measure, Oracle, OracleError};
+use crate::problem::{
+    Attempt, Explanation, Inspection, Judgement, Match, Measure, Oracle, OracleError, Player,
+};
 
 pub struct RulesOracle {
     rules: Rules,
@@ -53,30 +55,65 @@ impl RulesOracle {
         Ok(attempts)
     }
 
+    /// The worker that has been given the order.
+    fn give(&mut self, order: &Order) -> Result<Worker, Death> {
+        if let Some(reason) = reason_to_stop(self.deadline) {
+            return Err(reason);
+        }
+        let worker = self.worker.take().map_or_else(|| self.rules.fresh_worker(self.deadline), Ok);
+        let mut worker = worker.map_err(|error| {
+            reason_to_stop(self.deadline).unwrap_or_else(|| Death::Unstarted(error.to_string()))
+        })?;
+        worker.set_deadline(self.deadline);
+        match worker.send(order) {
+            Ok(()) => Ok(worker),
+            Err(_) => Err(worker.end()),
+        }
+    }
+
+    fn judge(
+        &mut self,
+        order: &Order,
+        mut player: Option<&mut dyn Player>,
+    ) -> Result<Judgement, OracleError> {
+        let death = match self.give(order) {
+            Err(death) => death,
+            Ok(mut worker) => loop {
+                match (worker.receive(), &mut player) {
+                    (Ok(Turn::Over(judgement)), _) => {
+                        self.worker = Some(worker);
+                        return judgement;
+                    }
+                    (Ok(Turn::Listening { told, is_last }), Some(player)) => {
+                        if worker.send(&player.exchange(&told, is_last)).is_err() {
+                            break worker.end();
+                        }
+                    }
+                    _ => break worker.end(),
+                }
+            },
+        };
+        match death {
+            Death::Deadline | Death::Interrupted => Err(OracleError::OutOfTime),
+            Death::Other(message) | Death::Unstarted(message) => {
+                Err(OracleError::Broken { message, case: usize::MAX })
+            }
+            _ => Ok(Judgement::default()),
+        }
+    }
+
     /// Adds to `attempts` until the request is answered or the worker dies.
     fn exchange(
         &mut self,
         request: &Request,
         attempts: &mut Vec<Attempt>,
     ) -> Result<Option<Death>, OracleError> {
-        if let Some(reason) = reason_to_stop(self.deadline) {
-            return Ok(Some(reason));
-        }
         let broken = |message, case| OracleError::Broken { message, case };
-        let worker = self.worker.take().map_or_else(|| self.rules.fresh_worker(self.deadline), Ok);
-        let mut worker = match worker {
+        let mut worker = match self.give(&Order::Ask(request.clone())) {
             Ok(worker) => worker,
-            Err(error) => {
-                return match reason_to_stop(self.deadline) {
-                    Some(reason) => Ok(Some(reason)),
-                    None => Err(broken(error.to_string(), attempts.len())),
-                };
-            }
+            Err(Death::Unstarted(message)) => return Err(broken(message, attempts.len())),
+            Err(death) => return Ok(Some(death)),
         };
-        worker.set_deadline(self.deadline);
-        if worker.send(request).is_err() {
-            return Ok(Some(worker.end()));
-        }
         for _ in request.cases.iter() {
             match worker.receive() {
                 Ok(Reply::Done(attempt)) => attempts.push(attempt),
@@ -120,6 +157,14 @@ impl Oracle for RulesOracle {
             Err(excess) => Err(OracleError::OverBudget(format!("{excess}, in `valid`"))),
         };
         self.ask(Question::Valid, cases, Budget::default())?.into_iter().map(verdict).collect()
+    }
+
+    fn check(&mut self, inspection: Inspection) -> Result<Judgement, OracleError> {
+        self.judge(&Order::Check(inspection), None)
+    }
+
+    fn interact(&mut self, game: Match, player: &mut dyn Player) -> Result<Judgement, OracleError> {
+        self.judge(&Order::Interact(game), Some(player))
     }
 
     fn set_deadline(&mut self, deadline: Option<Instant>) {

@@ -47,6 +47,8 @@ pub enum Death {
     Killed,
     /// It could not start.
     NoThread,
+    /// There was none, and this is why no new one could be had.
+    Unstarted(String),
     /// No fault of the rules, as far as we can tell.
     Other(String),
 }
@@ -62,7 +64,7 @@ impl Death {
             Death::Stack => "the rules nested values or calls too deeply",
             Death::Killed => "the rules' process was killed, as when the machine is out of memory",
             Death::NoThread => hints::NO_THREAD,
-            Death::Other(cause) => cause,
+            Death::Unstarted(cause) | Death::Other(cause) => cause,
         }
     }
 

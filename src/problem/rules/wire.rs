@@ -1,7 +1,8 @@
 //! What an oracle and its worker say to each other: postcard messages, each after its length.
 //!
-//! The worker gets a [`Program`] and answers `Result<Summary, String>`. Then, for each [`Request`],
-//! it sends a [`Reply`] for each case in order, and stops after the first [`Reply::Failed`].
+//! The worker gets a [`Program`] and answers `Result<Summary, String>`. Then it gets [`Order`]s.
+//! For a [`Request`] it sends a [`Reply`] for each case in order, and stops after the first
+//! [`Reply::Failed`]. For the others it sends [`Turn`]s, until one is [`Turn::Over`].
 
 use std::borrow::Cow;
 use std::io::{self, Read};
@@ -13,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::source::{Outline, Translation};
 use crate::format::{Case, Field};
 use crate::game::Budget;
-use crate::problem::{Attempt, Measure, OracleError};
+use crate::problem::{Attempt, Inspection, Judgement, Match, Measure, OracleError};
 
 /// The first argument of a worker. The second is its parent's process id.
 pub const WORKER_FLAG: &str = "--rules-worker";
@@ -31,6 +32,8 @@ pub struct Program {
     pub outline: Outline,
     pub translation: Translation,
     pub fields: Vec<Field>,
+    /// Whether an input starts with its number of tests.
+    pub has_tests: bool,
     pub winners: Vec<String>,
 }
 
@@ -57,6 +60,23 @@ pub enum Question {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+pub enum Order<'a> {
+    Ask(Request<'a>),
+    Check(Inspection<'a>),
+    Interact(Match<'a>),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Turn {
+    /// It is answered with what [`Player::exchange`](crate::problem::Player::exchange) gives.
+    Listening {
+        told: Vec<u8>,
+        is_last: bool,
+    },
+    Over(Result<Judgement, OracleError>),
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Request<'a> {
     pub question: Question,
     pub budget: Budget,

@@ -1,15 +1,18 @@
 //! What starts a program, holds it to its limits and measures it. It gives no verdict.
 
 pub(super) mod linux;
+pub(super) mod meter;
 pub(super) mod streams;
 
 use std::ffi::OsString;
+use std::os::fd::BorrowedFd;
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 use std::{fmt, io};
 
+use meter::Sample;
 use streams::Streams;
 
 use super::{Limits, Program, ProgramError};
@@ -19,8 +22,48 @@ pub trait Backend: fmt::Debug + Send {
     /// started goes on running, even after an error.
     fn run(&mut self, job: &Job, streams: &Streams) -> Result<Usage, ProgramError>;
 
+    /// Starts `job` with `pipes` as its standard input and output, and leaves it running.
+    fn start(
+        &mut self,
+        job: &Job,
+        streams: &Streams,
+        pipes: [BorrowedFd<'_>; 2],
+    ) -> Result<Box<dyn Running + '_>, ProgramError>;
+
     /// A private folder that lasts as long as the backend does.
     fn folder(&mut self) -> io::Result<&Path>;
+}
+
+/// A run that its caller watches. Dropping it ends the program and all that it started.
+pub trait Running {
+    /// Readable once the program has ended.
+    fn ending(&self) -> BorrowedFd<'_>;
+
+    fn sample(&mut self) -> io::Result<Sample>;
+
+    fn idleness(&mut self) -> io::Result<Idleness>;
+
+    /// Adds the final account to what was sampled. Unless that is `stopped`, the program has ended.
+    fn finish(self: Box<Self>, sampled: Usage) -> Result<Usage, ProgramError>;
+}
+
+/// Why a program is not computing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Idleness {
+    Busy,
+    /// It is blocked on a pipe, and if it `is_alone`, it has no other thread or process.
+    Reading {
+        is_alone: bool,
+    },
+    /// It waits for something, which may be a pipe.
+    Polling,
+    Asleep,
+}
+
+impl Idleness {
+    pub fn may_be_reading(self) -> bool {
+        matches!(self, Idleness::Reading { .. } | Idleness::Polling)
+    }
 }
 
 /// The ways to start a program, from the slowest to the fastest.
@@ -86,4 +129,10 @@ pub enum Stopped {
     OverLimit,
     /// It did not finish, though it hardly computed.
     Waiting,
+    /// It wrote more than the limit to a pipe.
+    Flooding,
+    /// It and the other side of a dialogue each waited for the other.
+    Deadlocked,
+    /// The other side had ended the dialogue.
+    Dismissed,
 }

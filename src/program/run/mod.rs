@@ -1,5 +1,6 @@
 //! Runs programs, one at a time.
 
+pub(super) mod live;
 mod shortage;
 pub(super) mod stderr;
 pub(super) mod verdict;
@@ -116,11 +117,10 @@ impl Runner {
         {
             cause = Some(KILLED.into());
         }
-        if let Some(cause) = cause {
-            let message = format!("{} could not run: {cause}\n{}", program.name(), run.stderr);
-            return Err(ProgramError::Failed(message.trim_end().into()));
+        match cause {
+            Some(cause) => Err(shortage::error(program, &cause, &run)),
+            None => Ok(run),
         }
-        Ok(run)
     }
 
     /// The end of the last run's stderr, escaped.

@@ -10,7 +10,7 @@ use super::stderr::Stderr;
 use crate::program::backend::Usage;
 use crate::program::backend::streams::Streams;
 use crate::program::error::{NO_DESCRIPTORS, NO_DISK, NO_MEMORY, NO_PROCESSES};
-use crate::program::{Exit, Limits, Run, Verdict};
+use crate::program::{Exit, Limits, Program, ProgramError, Run, Verdict};
 use crate::text::units;
 
 /// Under `ulimit -v`, a program needs this many times its memory limit before a refusal is its own
@@ -74,6 +74,11 @@ pub fn find(
     } else {
         cpu_shortage(run, limits).or_else(|| memory_shortage(run, &stderr, limits))
     })
+}
+
+pub fn error(program: &Program, cause: &str, run: &Run) -> ProgramError {
+    let message = format!("{} could not run: {cause}\n{}", program.name(), run.stderr);
+    ProgramError::Failed(message.trim_end().into())
 }
 
 fn cpu_shortage(run: &Run, limits: &Limits) -> Option<String> {

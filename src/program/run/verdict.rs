@@ -36,8 +36,15 @@ pub struct Fault {
 }
 
 const BY_SANITIZER: &str = "stopped by a sanitizer";
+const DEADLOCK: &str = "waits for the judge, which waits for it; end each message with a line \
+                        feed and flush it, and read only what the judge sends";
 
 impl Fault {
+    /// Whether it is a TLE that a longer limit might lift.
+    pub fn is_past_time_limit(&self) -> bool {
+        self.verdict == Verdict::TLE && self.reason != DEADLOCK
+    }
+
     /// Whether a limit or a sanitizer ended the program, so that its exit status is no decision.
     pub(in crate::program) fn was_imposed(&self) -> bool {
         self.verdict != Verdict::RE || self.reason.starts_with(BY_SANITIZER)
@@ -88,7 +95,8 @@ impl Run {
             (None, None) => Exit::Signal(usage.status.signal().unwrap_or_default()),
         };
         let stderr = Stderr::read(&streams.errors, exit == Exit::Status(0))?;
-        let overflowing = streams.overflowing(enforced.output)?;
+        let flooded = (usage.stopped == Some(Stopped::Flooding)).then_some("stdout");
+        let overflowing = flooded.or(streams.overflowing(enforced.output)?);
 
         let memory = || units::size(stated.memory);
         let time = || units::duration(enforced.time);
@@ -114,10 +122,11 @@ impl Run {
                 Exit::Status(0) => None,
                 Exit::Status(code) => fault(Verdict::RE, format!("exit status {code}")),
                 Exit::Signal(signal) => fault(Verdict::RE, format!("ended by {}", name(signal))),
-                Exit::Stopped => {
-                    debug_assert_eq!(usage.stopped, Some(Stopped::Waiting));
-                    fault(Verdict::TLE, format!("slept or waited for more than {}", time()))
-                }
+                Exit::Stopped => match usage.stopped {
+                    Some(Stopped::Dismissed) => None,
+                    Some(Stopped::Deadlocked) => fault(Verdict::TLE, DEADLOCK.to_owned()),
+                    _ => fault(Verdict::TLE, format!("slept or waited for more than {}", time())),
+                },
             }
         };
         let kept = match overflowing {

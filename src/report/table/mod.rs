@@ -2,6 +2,7 @@
 
 mod layout;
 mod map;
+mod remarks;
 mod svg;
 
 use std::fmt::{self, Write};
@@ -9,11 +10,9 @@ use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
-use crate::game::Outcome;
 use crate::judge::Error;
 use crate::problem::Measure;
-use crate::task::table::{Cell, Rule, Table};
-use crate::text::units::{counted, grouped};
+use crate::task::table::{Cell, Period, Table};
 use crate::text::{clip, escape, escape_line};
 
 /// A cell's value, or why it has none.
@@ -22,6 +21,7 @@ fn meaning(cell: &Cell) -> &str {
         Cell::Value(value) => value,
         Cell::Invalid => "outside the constraints",
         Cell::OverBudget => "over budget",
+        Cell::OutOfTime => "not reached in time",
     }
 }
 
@@ -44,93 +44,26 @@ pub fn write_svg(table: &Table, problem: &str, path: &Path) -> Result<(), Error>
     std::fs::write(path, picture).map_err(|error| Error::file("write", path, error))
 }
 
-/// The map and what was noticed in it.
-pub fn describe(table: &Table, problem: &str) -> String {
+/// The map and what was noticed in it, within the `width` of a terminal.
+pub fn describe(table: &Table, problem: &str, width: Option<usize>) -> String {
     let mut out = String::new();
     // Writing to a string cannot fail.
-    let _ = write_all(table, problem, &mut out);
+    let _ = write_all(table, problem, width.unwrap_or(usize::MAX), &mut out);
     out.trim_end().to_owned()
 }
 
-fn write_all(table: &Table, problem: &str, out: &mut String) -> fmt::Result {
+fn write_all(table: &Table, problem: &str, width: usize, out: &mut String) -> fmt::Result {
     if table.size() > 1 {
-        writeln!(out, "{}\n", escape_line(title(table, problem)))?;
+        writeln!(out, "{}\n", wrap(&escape_line(title(table, problem)), width))?;
     }
-    map::map(table, out)?;
-    let remarks = [period(table), rule(table), gaps(table), disagreement(table)];
-    for remark in remarks.into_iter().flatten() {
-        writeln!(out, "\n{}", escape(remark))?;
-    }
-    Ok(())
+    map::map(table, width, out)?;
+    remarks::all(table).try_for_each(|remark| writeln!(out, "\n{}", wrap(&escape(remark), width)))
 }
 
-fn period(table: &Table) -> Option<String> {
-    let [range] = *table.ranges() else { return None };
-    Some(table.period().map_or("No period shows in these values.".into(), |period| {
-        format!(
-            "Period {} from {} = {}, seen {} times. This is an observation, not a proof.",
-            period.length,
-            range.name,
-            range.text(period.start),
-            grouped(period.repeats as u64)
-        )
-    }))
-}
-
-fn rule(table: &Table) -> Option<String> {
-    let (rule, lost) = (table.rule()?, table.lost_value()?);
-    let [_, second] = table.winners.players();
-    let claim = match table.measure {
-        Measure::Grundy => "the Grundy value is 0".into(),
-        Measure::Score => "the score is 0".into(),
-        Measure::Answer if lost != second => format!("the answer is {}", clip(lost, 60)),
-        _ => format!("{second} wins"),
-    };
-    let names: Vec<_> = table.ranges().iter().map(|range| range.name.as_str()).collect();
-    let drawn = |cell: &Cell| {
-        cell.value()
-            .is_some_and(|value| ["DRAW", table.winners.word(Outcome::Draw)].contains(&value))
-    };
-    Some(match rule {
-        Rule::Always => format!("In this table, {claim} everywhere."),
-        Rule::Never if table.measure == Measure::Score || table.cells.iter().any(drawn) => {
-            return None;
-        }
-        Rule::Never => format!("In this table, {claim} nowhere."),
-        Rule::When(condition) => format!("In this table, {claim} exactly when {condition}."),
-        Rule::At(places, more) => {
-            let rest = if more > 0 {
-                format!("\n… and {} more.", grouped(more as u64))
-            } else {
-                String::new()
-            };
-            let (names, places) = (names.join(", "), places.join(", "));
-            format!("In this table, {claim} exactly at these {names}:\n{places}{rest}")
-        }
-    })
-}
-
-fn gaps(table: &Table) -> Option<String> {
-    let count = |mark| match table.count(&mark) {
-        0 => None,
-        count => Some(format!("{} {}", counted(count as u64, "cell"), meaning(&mark))),
-    };
-    let counts: Vec<_> = [Cell::Invalid, Cell::OverBudget].into_iter().filter_map(count).collect();
-    let first = clip(table.first_gap.as_ref()?, 300);
-    Some(format!("Marked: {}. One is {first}.", counts.join(" and ")))
-}
-
-fn disagreement(table: &Table) -> Option<String> {
-    let comparison = table.comparison.as_ref()?;
-    let (subject, compared) = (&comparison.subject, counted(comparison.compared as u64, "cell"));
-    Some(match comparison.wrong.first_key_value() {
-        None => format!("{subject} is right on the {compared} compared."),
-        Some((&cell, what)) => format!(
-            "{subject} is wrong on {} of {compared}. The first is {}: {what}",
-            grouped(comparison.wrong.len() as u64),
-            table.name(cell)
-        ),
-    })
+/// A word that is longer than a line stays whole, to be copied.
+fn wrap(text: &str, width: usize) -> String {
+    let options = textwrap::Options::new(width).break_words(false);
+    textwrap::fill(text, options.word_splitter(textwrap::WordSplitter::NoHyphenation))
 }
 
 /// One field, which a spreadsheet takes for a number or for text but never for a formula.
@@ -198,8 +131,19 @@ pub fn to_json(table: &Table) -> Value {
         "period": period.map(|period| period.length),
         "preperiod": period.and_then(|period| table.ranges()[0].at(period.start).ok()),
         "repeats": period.map(|period| period.repeats),
-        "rule": rule(table),
+        "rule": remarks::rule(table),
     });
+    if let [down, across] = *table.ranges() {
+        let of_row = |(row, period): (usize, Option<Period>)| {
+            json!({
+                "row": down.at(row).ok(),
+                "period": period.map(|period| period.length),
+                "preperiod": period.and_then(|period| across.at(period.start).ok()),
+                "repeats": period.map(|period| period.repeats),
+            })
+        };
+        object["row_periods"] = table.row_periods().into_iter().enumerate().map(of_row).collect();
+    }
     object["values"] = table.cells.iter().enumerate().map(row).collect();
     object
 }

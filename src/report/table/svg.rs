@@ -51,7 +51,7 @@ impl Picture<'_> {
         let classes = self.legend.classes.iter();
         let mut keys: Vec<_> =
             classes.map(|c| (clip(&c.label, 42).into(), hex(c.colour))).collect();
-        for (mark, paint) in [(Cell::Invalid, INVALID), (Cell::OverBudget, OVER_BUDGET)] {
+        for (mark, paint) in Cell::GAPS.into_iter().zip([INVALID, OVER_BUDGET, OVER_BUDGET]) {
             if self.table.count(&mark) > 0 {
                 keys.push((super::meaning(&mark).into(), paint.into()));
             }
@@ -105,7 +105,7 @@ impl Picture<'_> {
         let paint = |cell: &Cell| match cell {
             Cell::Value(value) => hex(legend.class(value).colour),
             Cell::Invalid => INVALID.into(),
-            Cell::OverBudget => OVER_BUDGET.into(),
+            Cell::OverBudget | Cell::OutOfTime => OVER_BUDGET.into(),
         };
         let mut paths: Vec<Strokes> = Vec::new();
         for (at, paint) in table.cells.iter().map(paint).enumerate() {

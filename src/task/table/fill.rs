@@ -1,12 +1,14 @@
 //! Asks the reference for each cell, and the subject too if there is one.
 
+use std::time::{Duration, Instant};
+
 use super::{Cell, Mistakes, Setting, Table};
 use crate::finding::Suspect;
 use crate::format::{Case, Format};
 use crate::game::Budget;
 use crate::judge::{
-    Allowance, Allowances, Authority, Error, Expected, Failure, Input, Judge, Jury, Setup, Subject,
-    Unanswered,
+    Allowance, Allowances, Effort, Error, Expected, Failure, Input, Judge, Jury, Round, Series,
+    Setup, Subject, Unanswered,
 };
 use crate::problem::Measure;
 use crate::program::{Verdict, interrupt};
@@ -15,6 +17,8 @@ use crate::text::{clip, escape_line};
 /// How many cells a search gets at a time, and the moves that each may use at the first try.
 const BATCH: usize = 128;
 const QUICK_MOVES: u64 = 100_000;
+/// The batch that the end of `--time` cuts short is lost, so there it should take no longer.
+const LONG_BATCH: Duration = Duration::from_millis(50);
 /// The moves that a cell may use, however many were over budget before it.
 const LEAST_MOVES: u64 = 200;
 /// A reference program cannot be cut short so finely, so it is given up after this many timeouts.
@@ -41,6 +45,7 @@ pub fn tabulate<'a>(
     subject: Option<&'a Subject>,
     settings: Vec<Setting>,
     measure: Measure,
+    time: Option<Duration>,
     progress: &dyn Fn(usize),
 ) -> Result<Table, Error> {
     let Some(format) = setup.format().filter(|_| setup.has_reference()) else {
@@ -57,13 +62,28 @@ pub fn tabulate<'a>(
     let size = table.size();
     let judge = subject.map(|subject| Judge::new(setup, subject));
     let mut filler = Filler { jury: Jury::new(setup), judge, format, table, misses: 0 };
-    for first in (0..size).step_by(BATCH) {
+    let deadline = time.map(|time| Instant::now() + time);
+    filler.jury.set_deadline(deadline);
+    filler.judge.iter_mut().for_each(|judge| judge.set_deadline(deadline));
+    let mut batch = if time.is_some() { 1 } else { BATCH };
+    while filler.table.cells.len() < size {
         if interrupt::requested().is_some() {
             return Err(Error::Interrupted);
         }
-        filler.fill(first..size.min(first + BATCH))?;
+        let (first, started) = (filler.table.cells.len(), Instant::now());
+        match filler.fill(first..size.min(first + batch)) {
+            Err(Error::OutOfTime) => break,
+            filled => filled?,
+        }
+        if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            break;
+        } else if deadline.is_some() {
+            let is_quick = started.elapsed() < LONG_BATCH;
+            batch = if is_quick { BATCH.min(2 * batch) } else { batch.div_ceil(2) };
+        }
         progress(filler.table.cells.len());
     }
+    filler.table.cells.resize(size, Cell::OutOfTime);
     Ok(filler.table)
 }
 
@@ -74,7 +94,7 @@ impl<'a> Filler<'a> {
     }
 
     fn fill(&mut self, cells: std::ops::Range<usize>) -> Result<(), Error> {
-        self.table.cells.resize(cells.end, Cell::Invalid);
+        self.table.cells.resize(cells.end, Cell::OutOfTime);
         let mut tests = Vec::new();
         for cell in cells {
             match self.input(cell)? {
@@ -111,7 +131,10 @@ impl<'a> Filler<'a> {
     fn input(&mut self, cell: usize) -> Result<Result<Input<'a>, String>, Error> {
         let mut place: Vec<_> = self.table.place(cell).collect();
         place.sort_by_key(|(setting, _)| setting.var);
-        let case = self.format.given(place.into_iter().map(|(setting, step)| setting.given(step)));
+        let length = place.extract_if(.., |(setting, _)| setting.var.is_none()).next();
+        let length = length.and_then(|(setting, step)| setting.at(step).ok()?.try_into().ok());
+        let case =
+            self.format.given(place.iter().map(|(setting, step)| setting.given(*step)), length);
         let unfit = || "it breaks a constraint on the whole file".to_owned();
         match case.and_then(|case| self.format.file_of(vec![case]).ok_or_else(unfit)) {
             Ok(cases) => {
@@ -166,19 +189,26 @@ impl<'a> Filler<'a> {
         let (setup, is_proven) = (self.jury.setup, comparison.wrong.len() >= CONFIRMED);
         let is_whole = self.table.measure == Measure::Answer && input.tests() == 1;
         let expected = match is_whole && setup.search.is_some() {
-            true => Some(Expected::new(format!("{value}\n").into(), Authority::Reference, 1)),
+            true => Some(setup.expected_by_search([value])),
             false => self.ask_reference(input)?.ok(),
         };
         let (Some(expected), Some(judge)) = (expected, &mut self.judge) else { return Ok(()) };
         let start = judge.contestant.subject.start.get();
-        let failure = match judge.examine(input, Some(&expected), start)? {
+        let (expected, mut series) = (Some(&expected), Series::new(Vec::new(), Effort::FAIR, 0));
+        let first = judge.play_series(&mut series, |judge, replies| {
+            judge.examine(Round { input, expected, replies }, start)
+        })?;
+        let failure = match first {
             None => None,
             Some(failure) if is_proven && failure.verdict == Verdict::WA => Some(failure),
-            Some(_) => Suspect::find(judge, input, Some(&expected), Allowances::default())?
-                .map(|suspect| suspect.failure),
+            Some(failure) => {
+                let series = &mut Series::thorough(failure.choices);
+                let suspect = Suspect::find(judge, input, expected, Allowances::default(), series)?;
+                suspect.map(|suspect| suspect.failure)
+            }
         };
         if let Some(comparison) = &mut self.table.comparison {
-            comparison.compared += 1;
+            comparison.compared += usize::from(series.is_judged);
             comparison.wrong.extend(failure.map(|failure| (cell, describe(&failure))));
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! Exhaustive values of single tests over ranges, and the patterns in them.
 
+mod exceptions;
 mod fill;
 mod period;
 mod rule;
@@ -7,6 +8,7 @@ mod setting;
 
 use std::collections::BTreeMap;
 
+pub use exceptions::Nearly;
 pub use fill::tabulate;
 pub use period::{Period, period};
 pub use rule::Rule;
@@ -21,9 +23,13 @@ pub enum Cell {
     /// It breaks a constraint.
     Invalid,
     OverBudget,
+    /// `--time` ended before it.
+    OutOfTime,
 }
 
 impl Cell {
+    pub const GAPS: [Cell; 3] = [Cell::Invalid, Cell::OverBudget, Cell::OutOfTime];
+
     pub fn value(&self) -> Option<&str> {
         match self {
             Cell::Value(value) => Some(value),
@@ -89,14 +95,15 @@ impl Table {
         self.cells.iter().filter(|cell| *cell == mark).count()
     }
 
-    /// The period of a table with one range, if its values have no gap between them.
+    /// That of a table with one range.
     pub fn period(&self) -> Option<Period> {
-        let first = self.cells.iter().position(|cell| cell.value().is_some())?;
-        let last = self.cells.iter().rposition(|cell| cell.value().is_some())?;
-        let values: Vec<_> =
-            self.cells[first..=last].iter().map(Cell::value).collect::<Option<_>>()?;
-        let period = period(&values).filter(|_| self.ranges().len() == 1)?;
-        Some(Period { start: first + period.start, ..period })
+        (self.ranges().len() == 1).then(|| period_of(&self.cells))?
+    }
+
+    /// For each row of a table with two ranges.
+    pub fn row_periods(&self) -> Vec<Option<Period>> {
+        let [_, across] = *self.ranges() else { return Vec::new() };
+        self.cells.chunks(across.count()).map(period_of).collect()
     }
 
     /// The value that a lost position has. For answers that name no winner, the rarer of two.
@@ -127,4 +134,13 @@ impl Table {
         let fits = points.len() > 1 && names.len() <= 2 && self.count(&Cell::OverBudget) == 0;
         fits.then(|| rule::rule(&names, &points))
     }
+}
+
+/// `None` too if there is a gap between the values.
+fn period_of(cells: &[Cell]) -> Option<Period> {
+    let first = cells.iter().position(|cell| cell.value().is_some())?;
+    let last = cells.iter().rposition(|cell| cell.value().is_some())?;
+    let values: Vec<_> = cells[first..=last].iter().map(Cell::value).collect::<Option<_>>()?;
+    let period = period(&values)?;
+    Some(Period { start: first + period.start, ..period })
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::exceptions::{Nearly, nearly};
 use super::period::period;
 
 /// How many lost positions are listed.
@@ -15,6 +16,7 @@ pub enum Rule {
     Never,
     /// A condition such as `n ≤ 4`.
     When(String),
+    Nearly(Nearly),
     /// The first positions, and how many more there are.
     At(Vec<String>, usize),
 }
@@ -22,7 +24,14 @@ pub enum Rule {
 /// A cell's values of the one or two variables that range, and whether it is lost.
 pub type Point = ([i64; 2], bool);
 
-type Key = fn(i128, i128) -> i128;
+pub type Key = fn(i128, i128) -> i128;
+
+impl Rule {
+    /// `7`, or `(3, 5)`.
+    pub fn place(names: &[&str], [x, y]: &[i64; 2]) -> String {
+        if names.len() == 1 { x.to_string() } else { format!("({x}, {y})") }
+    }
+}
 
 pub fn rule(names: &[&str], points: &[Point]) -> Rule {
     let lost = points.iter().filter(|(_, lost)| *lost).map(|(at, _)| at);
@@ -40,11 +49,8 @@ pub fn rule(names: &[&str], points: &[Point]) -> Rule {
         keys.push((format!("({x} xor {y})"), |x, y| x ^ y));
     }
     let found = keys.iter().find_map(|(name, key)| condition(name, &by_key(points, *key)?));
-    found.map(Rule::When).unwrap_or_else(|| {
-        let write = |[x, y]: &[i64; 2]| match names.len() {
-            1 => x.to_string(),
-            _ => format!("({x}, {y})"),
-        };
+    found.map(Rule::When).or_else(|| nearly(&keys, points).map(Rule::Nearly)).unwrap_or_else(|| {
+        let write = |at| Rule::place(names, at);
         Rule::At(lost.take(LISTED).map(write).collect(), count.saturating_sub(LISTED))
     })
 }
@@ -78,7 +84,12 @@ fn residues(name: &str, line: &[(i128, bool)]) -> Option<String> {
     let lost = line[..modulus].iter().filter(|(_, lost)| *lost);
     let mut residues: Vec<_> = lost.map(|(key, _)| key.rem_euclid(modulus as i128)).collect();
     residues.sort_unstable();
-    let test = match residues.as_slice() {
+    residue_test(name, modulus, &residues)
+}
+
+/// `residues` are in order.
+pub fn residue_test(name: &str, modulus: usize, residues: &[i128]) -> Option<String> {
+    let test = match residues {
         [only] => format!("= {only}"),
         [.., last] if *last as usize + 1 == residues.len() => format!("< {}", residues.len()),
         all if all.len() > LISTED => return None,

@@ -6,12 +6,14 @@ use crate::text::{clip, closest};
 
 /// The most cells that a table may have.
 const MOST_CELLS: u64 = 1 << 20;
+/// The name of a family's length, where the format has no name for it.
+const LENGTH: &str = "length";
 
 #[derive(Debug, Clone)]
 pub struct Setting {
     pub name: String,
-    /// Its place among the format's names.
-    pub var: usize,
+    /// Its place among the format's names. `None` for [`LENGTH`].
+    pub var: Option<usize>,
     pub values: Values,
 }
 
@@ -79,8 +81,8 @@ fn number(text: &str) -> Option<i64> {
     digits.parse::<i64>().ok()?.checked_mul(10_i64.checked_pow(power.parse().ok()?)?)
 }
 
-fn values(format: &Format, var: usize, text: &str) -> Result<Values, String> {
-    if format.takes_numbers(var) {
+fn values(format: &Format, var: Option<usize>, text: &str) -> Result<Values, String> {
+    if var.is_none_or(|var| format.takes_numbers(var)) {
         let ends = text.split_once("..").and_then(|(low, high)| number(low).zip(number(high)));
         if let Some((first, last)) = ends {
             if first > last {
@@ -93,6 +95,7 @@ fn values(format: &Format, var: usize, text: &str) -> Result<Values, String> {
             return Ok(Values::Number(number));
         }
     }
+    let var = var.ok_or("expected an integer or a range such as 1..30")?;
     let value = format.read_word(var, text).map_err(|form| format!("expected {form}"))?;
     Ok(Values::Whole(value, text.into()))
 }
@@ -104,26 +107,43 @@ pub fn settings(format: &Format, arguments: &[String]) -> Result<Vec<Setting>, S
     for argument in arguments {
         let wrong = |why: &str| format!("`{}`: {why}", clip(argument, 60));
         let (name, text) = argument.split_once('=').ok_or_else(|| wrong("expected NAME=VALUE"))?;
-        let Some(var) = names.iter().position(|known| known == name) else {
+        let var = names.iter().position(|known| known == name);
+        let has_own_lengths = (0..names.len()).any(|var| format.has_own_length(var));
+        if var.is_none() && !(name == LENGTH && has_own_lengths) {
             let hint = match closest(name, names.iter().map(String::as_str)) {
                 _ if format.tests_name() == Some(name) => "each cell is one test".to_owned(),
                 Some(meant) => format!("did you mean `{meant}`?"),
                 None => format!("its names are {}", names.join(", ")),
             };
             return Err(wrong(&format!("a test has no such value; {hint}")));
-        };
+        }
         if settings.iter().any(|setting| setting.var == var) {
             return Err(wrong("this name is given twice"));
         }
         let values = values(format, var, text).map_err(|why| wrong(&why))?;
         settings.push(Setting { name: name.into(), var, values });
     }
-    if let Some(var) = (0..names.len()).find(|&var| settings.iter().all(|given| given.var != var)) {
+    if let Some(var) =
+        (0..names.len()).find(|&var| settings.iter().all(|given| given.var != Some(var)))
+    {
         let name = &names[var];
         return Err(match format.takes_numbers(var) {
             true => format!("`{name}` needs a value or a range, such as {name}=3 or {name}=1..20"),
             false => format!("`{name}` needs a value, written as one word after {name}="),
         });
+    }
+    let lacks_length = |setting: &&Setting| {
+        let is_family = matches!(setting.values, Values::Whole(Given::Family(_), _));
+        is_family && setting.var.is_some_and(|var| format.has_own_length(var))
+    };
+    match (settings.iter().find(lacks_length), settings.iter().any(|it| it.var.is_none())) {
+        (Some(Setting { name, .. }), false) => {
+            return Err(format!(
+                "the family of `{name}` needs its lengths, such as {LENGTH}=1..30"
+            ));
+        }
+        (None, true) => return Err(format!("`{LENGTH}` goes with a family, such as s=RB...")),
+        _ => {}
     }
     let cells = settings.iter().fold(1, |cells, s| u64::saturating_mul(cells, s.count() as u64));
     match cells <= MOST_CELLS {

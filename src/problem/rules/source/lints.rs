@@ -9,6 +9,7 @@ use starlark_syntax::syntax::ast::{
 };
 use starlark_syntax::syntax::uniplate::Visit;
 
+use super::judging::{self, JUDGING_HOOKS};
 use super::{Outline, bytes};
 use crate::problem::rules::hints;
 use crate::text::{Diagnostic, clip, closest};
@@ -31,7 +32,7 @@ pub fn check(
 ) -> Result<Outline, Diagnostic> {
     let mut walk = Walk { names, ..Walk::default() };
     walk.visit(Visit::Stmt(module), Scope { in_function: false, case: "case" })?;
-    let Walk { used, called, functions, bare_outcome, mut outline, .. } = walk;
+    let Walk { mut used, called, functions, bare_outcome, signatures, mut outline, .. } = walk;
     // A variable or a function of the rules' own may be named `score` or `scored` too.
     let built_ins = &called - &functions;
     if let Some(span) = bare_outcome.filter(|_| built_ins.contains("outcome")) {
@@ -39,8 +40,13 @@ pub fn check(
         return Err(Diagnostic::new(what, span).help("compare it, as in `outcome(state) == WIN`"));
     }
     outline.scored = built_ins.contains("scored");
+    outline.asks_search =
+        ["outcome", "length", "grundy", "score"].iter().any(|it| built_ins.contains(it));
+    let idle = signatures.into_iter().filter(|(name, _)| !used.contains(name)).collect();
+    judging::find_hooks(&idle, &mut outline, warnings)?;
+    used.extend(idle.keys());
     check_unused(&outline.definitions, &used, warnings)?;
-    check_needed(&outline.definitions, &built_ins)?;
+    check_needed(&outline)?;
     Ok(outline)
 }
 
@@ -59,24 +65,26 @@ fn check_unused(
             return Err(unused.help(format!("did you mean `{hook}`?")));
         }
         if warnings.len() < 10 {
-            warnings.push(unused.help(format!("counterplay looks only for {}", hooks.join(", "))));
+            warnings.push(unused.help(match closest(name, JUDGING_HOOKS) {
+                Some(hook) => format!("did you mean `{hook}`?"),
+                None => {
+                    let all = [&hooks[..], &JUDGING_HOOKS].concat();
+                    format!("counterplay looks only for {}", all.join(", "))
+                }
+            }));
         }
     }
     Ok(())
 }
 
-fn check_needed(
-    definitions: &BTreeMap<String, Range<usize>>,
-    built_ins: &HashSet<&str>,
-) -> Result<(), Diagnostic> {
+fn check_needed(outline: &Outline) -> Result<(), Diagnostic> {
+    let (definitions, searches) = (&outline.definitions, outline.asks_search);
     let defines = |name: &str| definitions.contains_key(name);
     let place = definitions.values().min_by_key(|span| span.start).cloned().unwrap_or(0..0);
-    let searches = ["outcome", "length", "grundy", "score"]
-        .into_iter()
-        .any(|question| built_ins.contains(question));
     if !defines("start") && !defines("answer") {
         // Moves that nothing asks about are a game whose start was forgotten.
-        if defines("valid") && (searches || !defines("moves")) {
+        let judges = outline.check.is_some() || outline.has_interact;
+        if judges || defines("valid") && (searches || !defines("moves")) {
             return Ok(());
         }
         return Err(Diagnostic::new("the rules define neither `start` nor `answer`", place)
@@ -103,6 +111,8 @@ struct Walk<'a> {
     functions: HashSet<&'a str>,
     /// The first `outcome(...)` that is used as a condition.
     bare_outcome: Option<Range<usize>>,
+    /// The parameters of the top-level functions that are named like a hook that judges.
+    signatures: BTreeMap<&'a str, Vec<&'a str>>,
     outline: Outline,
 }
 
@@ -160,6 +170,10 @@ impl<'a> Walk<'a> {
                     self.outline.naming_case.push(hook.to_owned());
                 }
             }
+        }
+        if JUDGING_HOOKS.contains(&&*def.name.ident) {
+            let names = def.params.iter().filter_map(|it| Some(&*it.ident()?.ident));
+            self.signatures.insert(&def.name.ident, names.collect());
         }
         self.define(&def.name);
         Ok(scope)

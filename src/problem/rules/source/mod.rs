@@ -1,6 +1,7 @@
 //! What can be said about a rules file without running it.
 
 mod edits;
+mod judging;
 mod lints;
 mod syntax;
 mod tokens;
@@ -16,6 +17,7 @@ use starlark::syntax::{AstModule, Dialect, DialectTypes};
 
 pub use self::translation::{TYPES, Translation, Uses};
 use super::hints;
+use crate::problem::Check;
 use crate::text::Diagnostic;
 
 /// Python's syntax, as far as Starlark has it. A rules file stands alone, so there is no `load`.
@@ -40,6 +42,10 @@ pub struct Outline {
     pub naming_case: Vec<String>,
     /// Whether the file calls `scored`.
     pub scored: bool,
+    /// Whether it calls `outcome` or its like.
+    pub asks_search: bool,
+    pub check: Option<Check>,
+    pub has_interact: bool,
 }
 
 /// A file with no mistake that shows without running it.

@@ -30,6 +30,13 @@ fn join(items: &[Value], separator: char, push: Push, text: &mut String) -> Resu
     Ok(())
 }
 
+/// The values side by side, with the items of any list or tuple among them.
+pub fn line(values: &[Value]) -> Result<String, Fault> {
+    let mut text = String::new();
+    join(values, ' ', push_line, &mut text)?;
+    Ok(text)
+}
+
 fn push_line(line: Value, text: &mut String) -> Result<(), Fault> {
     let words = ListRef::from_value(line).map(ListRef::content);
     match words.or_else(|| TupleRef::from_value(line).map(TupleRef::content)) {
@@ -39,7 +46,7 @@ fn push_line(line: Value, text: &mut String) -> Result<(), Fault> {
 }
 
 fn push_word(word: Value, text: &mut String) -> Result<(), Fault> {
-    let refuse = |fix| Err(Fault::mistake(format!("`answer` gave {}", describe(word)), fix));
+    let refuse = |fix| Err(Fault::mistake(format!("{} cannot be printed", describe(word)), fix));
     let word = match word.get_type() {
         "string" | "int" => word.to_str(),
         // Starlark would round it to 7 digits, or write an exponent.
@@ -47,9 +54,9 @@ fn push_word(word: Value, text: &mut String) -> Result<(), Fault> {
             let number = UnpackFloat::unpack_value(word).ok().flatten();
             number.map_or_else(|| word.to_str(), |number| number.0.to_string())
         }
-        "bool" => return refuse("return the words to print, as in `\"YES\" if won else \"NO\"`"),
+        "bool" => return refuse("give the words to print, as in `\"YES\" if won else \"NO\"`"),
         "NoneType" => return refuse("`return` a string or a number on every path"),
-        _ => return refuse("return a string, a number, or a list with one item a line"),
+        _ => return refuse("give a string, a number, or a list with one item a line"),
     };
     meter::charge(1 + word.len() as u64 / 256)?;
     text.push_str(&word);

@@ -33,6 +33,10 @@ pub enum Kind {
     /// The question does not apply to this game.
     Unsupported,
     Mistake,
+    /// The subject is wrong, and the message says how.
+    Rejection,
+    /// A rehearsal has gone as far as it had to.
+    Halt,
 }
 
 impl Fault {
@@ -46,6 +50,10 @@ impl Fault {
 
     pub fn unsupported(reason: impl Display) -> Self {
         Fault::new(Kind::Unsupported, reason.to_string())
+    }
+
+    pub fn rejection(reason: impl Display) -> Self {
+        Fault::new(Kind::Rejection, reason.to_string())
     }
 
     pub fn mistake(what: impl Display, fix: impl Into<String>) -> Self {

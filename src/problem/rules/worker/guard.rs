@@ -45,7 +45,7 @@ pub struct Outbox(Mutex<Pending>);
 struct Pending {
     socket: UnixStream,
     bytes: Vec<u8>,
-    /// How many replies there have been, which tells one case from the next.
+    /// It tells one case from the next.
     count: u64,
     /// Whether the rules are running, and so whether CPU time is theirs.
     running: bool,
@@ -71,13 +71,14 @@ impl Outbox {
 
     /// Starts the clock on the next reply.
     pub fn expect(&self) {
-        self.lock().running = true;
+        let mut pending = self.lock();
+        pending.count += 1;
+        pending.running = true;
     }
 
     pub fn post(&self, reply: &impl Serialize, at_once: bool) {
         let mut pending = self.lock();
         wire::write(reply, &mut pending.bytes);
-        pending.count += 1;
         pending.running = false;
         if at_once || pending.bytes.len() >= SEND_AT {
             pending.flush();

@@ -150,6 +150,28 @@ impl<'v: 'a, 'a, 'e: 'a> Interpreter<'v, 'a, 'e> {
         self.run(call, read).map_err(|fault| fault.at(hook.span.clone()))
     }
 
+    /// Calls a hook for what it does, and not for what it returns.
+    pub fn perform(
+        &mut self,
+        hook: &Hook,
+        arguments: impl FnOnce(Heap<'v>) -> Vec<Value<'v>>,
+    ) -> Result<(), Fault> {
+        let call = |evaluator: &mut Evaluator<'v, 'a, 'e>| {
+            let heap = evaluator.heap();
+            let function = heap.access_owned_frozen_value(&hook.function);
+            evaluator.eval_function(function, &arguments(heap), &[])
+        };
+        // It would be taken for an acceptance.
+        let read = |value: Value, _| match value.unpack_bool() {
+            Some(false) => Err(Fault::mistake(
+                format!("`{}` returned `False`, and returning accepts", hook.name),
+                "write `reject(\"what is wrong\")`",
+            )),
+            _ => Ok(()),
+        };
+        self.run(call, read).map_err(|fault| fault.at(hook.span.clone()))
+    }
+
     /// Runs some Starlark and charges for it.
     fn run<T: 'static>(
         &mut self,

@@ -1,6 +1,7 @@
 //! The names that rules can use: outcomes, the questions to the search, `parts` and `scored`.
 #![allow(unsafe_code)]
 
+use std::cell::RefCell;
 use std::fmt;
 
 use allocative::Allocative;
@@ -12,9 +13,11 @@ use starlark::values::{
 use starlark::{starlark_module, starlark_simple_value};
 
 use super::fault::Fault;
+use super::judging::{self, Stage};
+use super::script::Script;
 use super::state::State;
 use super::{maths, meter, python, range};
-use crate::game::Outcome;
+use crate::game::{Move, Outcome};
 use crate::problem::rules::source::Uses;
 
 const OUTCOMES: [(&str, Outcome); 3] =
@@ -27,7 +30,12 @@ pub fn globals(uses: Uses) -> Globals {
         globals.set(word, word);
     }
     python::register(&mut globals, uses);
-    globals.with(maths::register).with(range::register).with(register).build()
+    globals
+        .with(maths::register)
+        .with(range::register)
+        .with(judging::register)
+        .with(register)
+        .build()
 }
 
 pub fn outcome_of(value: Value) -> Option<Outcome> {
@@ -56,19 +64,34 @@ pub enum Query {
 
 pub trait Searcher {
     fn ask<'v>(&self, query: Query, state: &State, heap: Heap<'v>) -> Result<Value<'v>, Fault>;
+
+    /// For the player to move: the score, or else 1, 0 or -1 for a win, a draw or a loss.
+    fn value(&self, state: &State) -> Result<i64, Fault>;
+
+    fn moves(&self, state: &State) -> Result<Vec<Move<State>>, Fault>;
+
+    fn show(&self, state: &State) -> Result<String, Fault>;
 }
 
 /// The `extra` of an evaluator that may use the search.
 #[derive(ProvidesStaticType)]
-pub struct Host<'a>(pub &'a dyn Searcher);
+pub struct Host<'a> {
+    pub searcher: &'a dyn Searcher,
+    pub script: &'a Script<'a>,
+    /// Set while `check` or `interact` runs.
+    pub stage: RefCell<Option<Stage>>,
+}
+
+pub fn host<'a, 'e>(evaluator: &Evaluator<'_, 'a, 'e>) -> Option<&'a Host<'e>> {
+    evaluator.extra?.downcast_ref::<Host>()
+}
 
 fn ask<'v>(
     query: Query,
     state: Value<'v>,
     evaluator: &Evaluator<'v, '_, '_>,
 ) -> starlark::Result<Value<'v>> {
-    let Some(Host(searcher)) = evaluator.extra.and_then(|extra| extra.downcast_ref::<Host>())
-    else {
+    let Some(Host { searcher, .. }) = host(evaluator) else {
         let what = "the search cannot be asked from `moves`, `ending`, `show` or the top level";
         return Err(
             Fault::mistake(what, "ask in `answer`; for a sum, return `parts([x, y])`").into()

@@ -42,6 +42,15 @@ pub fn charge(units: u64) -> Result<(), Fault> {
     if work > most_work() { Err(spent()) } else { Ok(()) }
 }
 
+/// Does `work` on a budget of its own, and takes what it costs from `left`.
+pub fn aside<T>(left: &mut u64, work: impl FnOnce() -> T) -> T {
+    let (own, most) = (WORK.swap(0, Relaxed), MOST_WORK.swap(*left, Relaxed));
+    let result = work();
+    *left = left.saturating_sub(WORK.swap(own, Relaxed));
+    MOST_WORK.store(most, Relaxed);
+    result
+}
+
 /// Makes one step free: the interpreter counted a call that the rules did not write.
 #[inline]
 pub fn waive_step() {

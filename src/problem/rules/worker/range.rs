@@ -34,11 +34,11 @@ pub fn register(globals: &mut GlobalsBuilder) {
 }
 
 #[derive(Debug, ProvidesStaticType, NoSerialize, Allocative)]
-struct Range {
+pub struct Range {
     start: i64,
     stop: i64,
     step: i64,
-    count: u64,
+    pub count: u64,
 }
 
 starlark_simple_value!(Range);
@@ -51,7 +51,7 @@ impl Range {
     }
 
     #[inline]
-    fn get(&self, index: u64) -> Option<i64> {
+    pub fn get(&self, index: u64) -> Option<i64> {
         // The item fits in 64 bits, so it does not matter if the product wraps.
         let item = self.start.wrapping_add(self.step.wrapping_mul(index as i64));
         (index < self.count).then_some(item)

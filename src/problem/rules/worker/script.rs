@@ -20,6 +20,8 @@ pub struct Script<'p> {
     pub start: Option<Hook>,
     pub answer: Option<Hook>,
     pub valid: Option<Hook>,
+    pub check: Option<Hook>,
+    pub interact: Option<Hook>,
     pub moves: Option<Hook>,
     pub ending: Option<Hook>,
     pub show: Option<Hook>,
@@ -51,11 +53,18 @@ impl<'p> Script<'p> {
             })?,
             Err(_) => Outcome::Lose,
         };
+        let judging = |name: &'static str, is_hook: bool| {
+            let function = module.get(name).ok().filter(|_| is_hook)?;
+            let span = program.outline.definitions.get(name).cloned();
+            Some(Hook { name, function, takes_case: false, span })
+        };
         Ok(Script {
             program,
             start: of_case("start")?,
             answer: of_case("answer")?,
             valid: of_case("valid")?,
+            check: judging("check", program.outline.check.is_some()),
+            interact: judging("interact", program.outline.has_interact),
             moves: of_state("moves")?,
             ending: of_state("ending")?,
             show: of_state("show")?,

@@ -8,12 +8,13 @@ use starlark::values::{Heap, Value};
 use super::fault::{Fault, Kind};
 use super::game::{ScriptGame, describe};
 use super::interpreter::Interpreter;
+use super::judging::{self, Stage};
 use super::library::{self, Host, Query, Searcher};
 use super::script::{Hook, Script};
 use super::state::State;
 use super::{answer, meter};
 use crate::format::Case;
-use crate::game::{Budget, Search, SearchError};
+use crate::game::{Budget, Choices, Move, Outcome, Search, SearchError};
 use crate::problem::rules::wire::{Question, Reply};
 use crate::problem::{Attempt, Explanation, Measure, OracleError, Winners, attempt, explain};
 
@@ -46,23 +47,54 @@ impl<'v: 'a, 'a> Searcher for Solver<'_, 'v, 'a> {
             })
         })
     }
+
+    fn value(&self, state: &State) -> Result<i64, Fault> {
+        self.find(|search| match search.is_scored() {
+            true => search.score(state),
+            false => Ok(match search.outcome(state)? {
+                Outcome::Win => 1,
+                Outcome::Draw => 0,
+                Outcome::Lose => -1,
+            }),
+        })
+    }
+
+    fn moves(&self, state: &State) -> Result<Vec<Move<State>>, Fault> {
+        match self.find(|search| search.choices(state))? {
+            Choices::Moves(moves) => Ok(moves),
+            Choices::Parts(_) | Choices::NoMove | Choices::Ended => Ok(Vec::new()),
+        }
+    }
+
+    fn show(&self, state: &State) -> Result<String, Fault> {
+        self.game.show(state)
+    }
 }
 
-/// Runs `serve` with a function that replies to one question about one case.
-pub fn with_session<T>(
-    script: &Script,
-    serve: impl FnOnce(&mut dyn FnMut(Question, &Case, Budget) -> Reply) -> T,
-) -> T {
+/// The rules, ready to be run on cases.
+pub trait Service {
+    fn reply(&mut self, question: Question, case: &Case, budget: Budget) -> Reply;
+
+    /// Runs `check` or `interact` on `stage`, and gives that back.
+    fn perform(&mut self, hook: &Hook, stage: Stage, budget: Budget) -> (Stage, Result<(), Fault>);
+
+    /// The first position of a game, for a hook that is about to play it.
+    fn first_position(&mut self, case: &Case, budget: Budget) -> Result<State, Fault>;
+
+    fn searcher(&self) -> &dyn Searcher;
+}
+
+pub fn with_session<T>(script: &Script, serve: impl FnOnce(&mut dyn Service) -> T) -> T {
     Module::with_temp_heap(|for_positions| {
         Module::with_temp_heap(|for_cases| {
             let game = &ScriptGame::new(script, &for_positions);
             let solver = &Solver { game, search: RefCell::new(Search::new(game)) };
-            let host = Host(solver);
+            let host = &Host { searcher: solver, script, stage: RefCell::default() };
             let mut interpreter = Interpreter::new(&for_cases, script.program);
-            interpreter.connect(&host);
+            interpreter.connect(host);
             let winners = Winners::new(&script.program.winners);
-            let mut session = Session { script, solver, interpreter, winners };
-            serve(&mut |question, case, budget| session.reply(question, case, budget))
+            let stage = &host.stage;
+            serve(&mut Session { script, solver, interpreter, winners, stage, played: None })
         })
     })
 }
@@ -73,10 +105,33 @@ struct Session<'s, 'c, 'g, 'v, 'a> {
     /// Runs the hooks that take a case.
     interpreter: Interpreter<'c, 's, 's>,
     winners: Winners,
+    stage: &'s RefCell<Option<Stage>>,
+    /// The case that a hook judged last. Its next game needs the same search.
+    played: Option<Case>,
 }
 
-impl<'s, 'c: 's, 'v: 'a, 'a> Session<'s, 'c, '_, 'v, 'a> {
+impl<'s, 'c: 's, 'v: 'a, 'a> Service for Session<'s, 'c, '_, 'v, 'a> {
+    fn perform(&mut self, hook: &Hook, stage: Stage, budget: Budget) -> (Stage, Result<(), Fault>) {
+        let (case, sources) = (stage.case.clone(), stage.sources());
+        self.prepare_to_judge(&case, budget);
+        self.stage.replace(Some(stage));
+        let arguments = |heap| judging::arguments(self.script, &case, sources, heap);
+        let result = self.interpreter.perform(hook, arguments);
+        let stage = self.stage.take().expect("a hook leaves its stage in place");
+        (stage, result.map_err(|fault| fault.during(|| format!("in `{}`", hook.name))))
+    }
+
+    fn first_position(&mut self, case: &Case, budget: Budget) -> Result<State, Fault> {
+        self.prepare_to_judge(case, budget);
+        self.start(case)
+    }
+
+    fn searcher(&self) -> &dyn Searcher {
+        self.solver
+    }
+
     fn reply(&mut self, question: Question, case: &Case, budget: Budget) -> Reply {
+        self.played = None;
         self.prepare(question, case, budget);
         let value = match question {
             Question::Measure(measure) => self.measure(measure, case, budget),
@@ -107,6 +162,16 @@ impl<'s, 'c: 's, 'v: 'a, 'a> Session<'s, 'c, '_, 'v, 'a> {
             },
         };
         Reply::Done(Attempt { value, work: meter::work() })
+    }
+}
+
+impl<'s, 'c: 's, 'v: 'a, 'a> Session<'s, 'c, '_, 'v, 'a> {
+    fn prepare_to_judge(&mut self, case: &Case, budget: Budget) {
+        self.solver.search.borrow_mut().set_budget(budget);
+        if self.script.moves.is_some() && self.played.as_ref() != Some(case) {
+            self.prepare(Question::Explain, case, budget);
+            self.played = Some(case.clone());
+        }
     }
 
     fn prepare(&self, question: Question, case: &Case, budget: Budget) {

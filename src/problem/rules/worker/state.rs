@@ -87,7 +87,7 @@ impl State {
         }
     }
 
-    fn bytes(&self) -> &[u8] {
+    pub fn bytes(&self) -> &[u8] {
         match self {
             State::Short(length, bytes) => &bytes[..usize::from(*length)],
             State::Long(bytes) => bytes,

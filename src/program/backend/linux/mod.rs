@@ -5,6 +5,7 @@
 
 mod channel;
 pub mod helper;
+mod live;
 mod process;
 mod tree;
 pub mod warm;
@@ -14,6 +15,7 @@ use std::env;
 use std::fs::{self, File};
 use std::io::{self, Seek};
 use std::mem::{self, MaybeUninit};
+use std::os::fd::BorrowedFd;
 use std::path::{Path, PathBuf};
 
 use rustix::fs::{MemfdFlags, RawDir, memfd_create};
@@ -28,7 +30,7 @@ use warm::Pool;
 pub use watch::Watch;
 
 use super::streams::Streams;
-use super::{Backend, Job, Start, Usage};
+use super::{Backend, Job, Running, Start, Usage};
 use crate::program::ProgramError;
 
 #[derive(Debug)]
@@ -78,6 +80,15 @@ impl Backend for Linux {
             usage.oom_killed = self.oom_kills > before;
         }
         Ok(usage)
+    }
+
+    fn start(
+        &mut self,
+        job: &Job,
+        streams: &Streams,
+        pipes: [BorrowedFd<'_>; 2],
+    ) -> Result<Box<dyn Running + '_>, ProgramError> {
+        self.start_on_pipes(job, streams, pipes)
     }
 
     fn folder(&mut self) -> io::Result<&Path> {

@@ -11,6 +11,8 @@ use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::{Pid, PidfdFlags, Signal, pidfd_open, pidfd_send_signal};
 
 use super::process::cpu_time;
+use crate::program::backend::Idleness;
+use crate::program::backend::meter::Sample;
 
 /// One line of `/proc/PID/stat`.
 struct Process {
@@ -61,6 +63,13 @@ impl Process {
         self.busy || self.threads > 1 && threads().flatten().filter_map(busy).any(|busy| busy)
     }
 
+    /// For each thread, the function of the kernel in which it sleeps, or `0` if that is hidden.
+    fn wait_channels(&self) -> impl Iterator<Item = String> + use<> {
+        let threads = fs::read_dir(format!("/proc/{}/task", self.pid)).into_iter().flatten();
+        let read = |thread: fs::DirEntry| fs::read_to_string(thread.path().join("wchan"));
+        threads.flatten().map(move |thread| read(thread).unwrap_or_else(|_| "0".to_owned()))
+    }
+
     fn cpu(&self) -> Duration {
         let time = |ticks: u64| Duration::from_millis(ticks * 1000 / clock_ticks_per_second());
         // Clock ticks are 10 ms long, which is too coarse for a short time limit.
@@ -78,13 +87,6 @@ impl Process {
         let line = text.lines().find_map(|line| line.strip_prefix("Pss:"))?;
         Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
     }
-}
-
-/// What a tree of processes is doing at one moment.
-pub struct Sample {
-    pub cpu: Duration,
-    pub memory: u64,
-    pub busy: bool,
 }
 
 /// Finds the descendants of `root`, which must adopt orphans so that none can leave the tree.
@@ -111,6 +113,25 @@ impl ProcessTree {
             cpu: tree.iter().map(Process::cpu).sum(),
             memory,
             busy: tree.is_empty() || tree.iter().any(Process::has_busy_thread),
+        })
+    }
+
+    pub fn idleness(&mut self) -> io::Result<Idleness> {
+        let tree = self.descendants()?;
+        if tree.is_empty() || tree.iter().any(Process::has_busy_thread) {
+            return Ok(Idleness::Busy);
+        }
+        let channels: Vec<String> = tree.iter().flat_map(Process::wait_channels).collect();
+        // The names differ between kernels: `pipe_wait`, `pipe_read`, `anon_pipe_read`.
+        let any = |part: &str| channels.iter().any(|channel| channel.contains(part));
+        Ok(if any("nanosleep") {
+            Idleness::Asleep
+        } else if any("pipe_") {
+            Idleness::Reading { is_alone: channels.len() == 1 }
+        } else if any("poll") || any("select") || channels.iter().any(|channel| channel == "0") {
+            Idleness::Polling
+        } else {
+            Idleness::Asleep
         })
     }
 

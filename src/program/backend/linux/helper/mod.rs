@@ -8,7 +8,7 @@ mod serve;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
-use std::os::fd::BorrowedFd;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::{self, Path, PathBuf};
@@ -19,9 +19,10 @@ use tempfile::TempDir;
 
 pub use serve::serve_if_helper;
 
-use super::watch::{TICK, Watch, add_account};
+use super::watch::{Watch, add_account};
 use super::{Channel, Ended, Launch, ProcessTree, Received};
 use crate::program::backend::Usage;
+use crate::program::backend::meter::TICK;
 use crate::program::{ProgramError, interrupt};
 use crate::text::escape_line;
 
@@ -51,7 +52,7 @@ enum Report {
 pub struct Helper {
     process: Child,
     channel: Channel,
-    tree: ProcessTree,
+    pub(super) tree: ProcessTree,
     folder: TempDir,
     scratch: PathBuf,
     open_scratch: File,
@@ -120,15 +121,26 @@ impl Helper {
         self.start(launch, &watch.streams.files())?;
         let mut usage = watch.until_end(&mut self.tree, || ended(&self.channel))?;
         if usage.stopped.is_some() {
-            self.order(&Order::Stop, &[])?;
-            loop {
-                match ended(&self.channel)? {
-                    Some(ended) => break add_account(&mut usage, ended),
-                    None => interrupt::check()?,
-                }
-            }
+            self.stop(&mut usage)?;
         }
         Ok(usage)
+    }
+
+    /// Readable once the process has ended.
+    pub(super) fn reports(&self) -> BorrowedFd<'_> {
+        self.channel.as_fd()
+    }
+
+    /// Ends the process unless it has ended, and adds its account to `usage`.
+    pub(super) fn stop(&self, usage: &mut Usage) -> Result<(), ProgramError> {
+        self.order(&Order::Stop, &[])?;
+        loop {
+            if let Some(ended) = ended(&self.channel)? {
+                add_account(usage, ended);
+                return Ok(());
+            }
+            interrupt::check()?;
+        }
     }
 
     fn order(&self, order: &Order, files: &[BorrowedFd<'_>]) -> io::Result<()> {

@@ -4,6 +4,7 @@
 mod reuse;
 mod server;
 
+use std::os::fd::BorrowedFd;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -28,39 +29,36 @@ pub enum Forking {
 
 /// A program, with what cannot change once its server has started.
 #[derive(Debug)]
-struct Entry {
+struct Key {
     program: Program,
     words: usize,
     memory: u64,
     output: u64,
-    /// `None` marks a program that has to start cold.
-    server: Option<Server>,
+    /// Python looks at its streams once, when it starts.
+    is_on_pipes: bool,
+}
+
+impl PartialEq for Key {
+    fn eq(&self, other: &Key) -> bool {
+        let rest = |key: &Key| (key.words, key.memory, key.output, key.is_on_pipes);
+        Arc::ptr_eq(&self.program.0, &other.program.0) && rest(self) == rest(other)
+    }
+}
+
+#[derive(Debug)]
+pub struct Entry {
+    key: Key,
+    pub server: Server,
     policy: reuse::Policy,
 }
 
-impl Entry {
-    fn new(job: &Job, server: Option<Server>) -> Entry {
-        Entry {
-            program: job.program.clone(),
-            words: job.words.len(),
-            memory: job.limits.memory,
-            output: job.limits.output,
-            server,
-            policy: reuse::Policy::default(),
-        }
-    }
-
-    fn serves(&self, job: &Job) -> bool {
-        Arc::ptr_eq(&self.program.0, &job.program.0)
-            && self.words == job.words.len()
-            && self.memory == job.limits.memory
-            && self.output == job.limits.output
-    }
-}
-
-/// One runner's warm processes, the most recently used last.
 #[derive(Debug, Default)]
-pub struct Pool(Vec<Entry>);
+pub struct Pool {
+    /// One runner's warm processes, the most recently used last.
+    warm: Vec<Entry>,
+    /// The programs that have to start cold.
+    cold: Vec<Key>,
+}
 
 impl Pool {
     /// Gives `None` where the run has to be made cold instead.
@@ -70,35 +68,73 @@ impl Pool {
         job: &Job,
         streams: &Streams,
     ) -> Result<Option<Usage>, ProgramError> {
-        let Some(forking) = job.program.0.forking else { return Ok(None) };
         let Some(command) = Command::new(job.words) else { return Ok(None) };
-        let mut entry = match self.0.iter().position(|entry| entry.serves(job)) {
-            Some(index) => self.0.remove(index),
-            None => {
-                let start = || or_cold(Server::start(executable, forking, job, streams));
-                Entry::new(job, job.program.0.sources.unchanged_during(start)?)
-            }
-        };
-        let Some(server) = &mut entry.server else {
-            self.keep(entry);
-            return Ok(None);
-        };
-        let result = or_cold(entry.policy.run(server, &command, job, streams));
-        let trusted = matches!(&result, Ok(Some(usage)) if !server.may_hide_mle(usage, job));
-        if matches!(result, Ok(None)) {
-            entry.server = None;
-        }
-        // Dropping a server ends a run that could not be stopped. The next run starts another.
-        if entry.server.as_ref().is_none_or(Server::is_idle) {
-            self.keep(entry);
-        }
+        let Some(mut entry) = self.take(executable, job, streams, None)? else { return Ok(None) };
+        let result = or_cold(entry.policy.run(&mut entry.server, &command, job, streams));
+        let trusted =
+            matches!(&result, Ok(Some(usage)) if !entry.server.may_hide_mle(usage, &job.limits));
+        self.put_back(entry, matches!(result, Ok(None)));
         if trusted { result } else { result.map(|_| None) }
     }
 
-    fn keep(&mut self, entry: Entry) {
-        self.0.push(entry);
-        if self.0.len() > MOST_SERVERS {
-            self.0.remove(0);
+    /// Starts a run that reads and writes `pipes`, unless it has to be made cold.
+    pub fn fork_on_pipes(
+        &mut self,
+        executable: &Path,
+        job: &Job,
+        streams: &Streams,
+        pipes: [BorrowedFd<'_>; 2],
+    ) -> Result<Option<Entry>, ProgramError> {
+        let Some(command) = Command::new(job.words) else { return Ok(None) };
+        let Some(mut entry) = self.take(executable, job, streams, Some(pipes))? else {
+            return Ok(None);
+        };
+        if or_cold(entry.server.fork_on_pipes(&command, streams, pipes))?.is_some() {
+            return Ok(Some(entry));
+        }
+        self.put_back(entry, true);
+        Ok(None)
+    }
+
+    fn take(
+        &mut self,
+        executable: &Path,
+        job: &Job,
+        streams: &Streams,
+        pipes: Option<[BorrowedFd<'_>; 2]>,
+    ) -> Result<Option<Entry>, ProgramError> {
+        let key = Key {
+            program: job.program.clone(),
+            words: job.words.len(),
+            memory: job.limits.memory,
+            output: job.limits.output,
+            is_on_pipes: pipes.is_some(),
+        };
+        let Some(forking) = job.program.0.forking.filter(|_| !self.cold.contains(&key)) else {
+            return Ok(None);
+        };
+        if let Some(index) = self.warm.iter().position(|entry| entry.key == key) {
+            return Ok(Some(self.warm.remove(index)));
+        }
+        let start = || or_cold(Server::start(executable, forking, job, streams, pipes));
+        match job.program.0.sources.unchanged_during(start)? {
+            Some(server) => Ok(Some(Entry { key, server, policy: reuse::Policy::default() })),
+            None => {
+                self.cold.push(key);
+                Ok(None)
+            }
+        }
+    }
+
+    /// Dropping a server ends a run that could not be stopped. The next run starts another.
+    pub fn put_back(&mut self, entry: Entry, has_failed: bool) {
+        if has_failed {
+            self.cold.push(entry.key);
+        } else if entry.server.is_idle() {
+            self.warm.push(entry);
+            if self.warm.len() > MOST_SERVERS {
+                self.warm.remove(0);
+            }
         }
     }
 }

@@ -9,6 +9,7 @@
 #include <stdint.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -54,6 +55,19 @@ static void answer(pid_t child) {
     syscall(SYS_write, CHANNEL, numbers, sizeof numbers);
 }
 
+static void receive_pipes(int pipes[2]) {
+    union {
+        struct cmsghdr header;
+        char room[CMSG_SPACE(2 * sizeof(int))];
+    } control;
+    char mark;
+    struct iovec part = {&mark, 1};
+    struct msghdr message = {
+        .msg_iov = &part, .msg_iovlen = 1, .msg_control = &control, .msg_controllen = sizeof control};
+    if (syscall(SYS_recvmsg, CHANNEL, &message, 0) != 1 || message.msg_flags & MSG_CTRUNC) _exit(1);
+    __builtin_memcpy(pipes, CMSG_DATA(&control.header), 2 * sizeof(int));
+}
+
 /* Programs may use priorities from 101, so this runs before every initialiser of theirs. */
 __attribute__((constructor(100))) static void serve(int count, char **words, char **environment) {
     if (!take_request(environment)) return;
@@ -62,14 +76,20 @@ __attribute__((constructor(100))) static void serve(int count, char **words, cha
     syscall(SYS_write, CHANNEL, &own, sizeof own);
 
     while (syscall(SYS_read, CHANNEL, command, sizeof command - 1) > 0) {
+        int pipes[2], pipe_count = command[0] == '=' ? 2 : 0;
+        if (pipe_count) receive_pipes(pipes);
         /* `main` will be handed this same array. */
-        char *next = command;
+        char *next = command + (pipe_count > 0);
         for (int i = 0; i < count; i++) {
             words[i] = next;
             while (*next++) {}
         }
         pid_t child = __fork();
         if (child < 0) break;
+        for (int i = 0; i < pipe_count; i++) {
+            if (child == 0) syscall(SYS_dup3, pipes[i], i, 0);
+            syscall(SYS_close, pipes[i]);
+        }
         if (child == 0) {
             syscall(SYS_close, CHANNEL);
             syscall(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL);

@@ -4,7 +4,8 @@
 //! its process id. For each command line that it then receives, with a NUL after every word, it
 //! forks, waits, and answers with the child's wait status, microseconds of CPU time, peak
 //! kilobytes, and whether the child left processes behind. Each number is 64 bits in the machine's
-//! order.
+//! order. A command line after `=` is followed by one more message, with the two pipes that the
+//! child is to have as its standard input and output.
 //!
 //! `server.py` is first sent its other modules, and knows two more messages. A command line after
 //! `+` is for the interpreter that is reused, which is a child that the first such line starts. It
@@ -13,14 +14,15 @@
 
 use std::ffi::OsString;
 use std::io;
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::Forking;
 use crate::program::backend::linux::helper::Helper;
-use crate::program::backend::linux::watch::{TICK, Watch, add_account};
+use crate::program::backend::linux::watch::{Watch, add_account};
 use crate::program::backend::linux::{Channel, Ended, ProcessTree, Received};
+use crate::program::backend::meter::TICK;
 use crate::program::backend::streams::Streams;
 use crate::program::backend::{Job, Start, Usage};
 use crate::program::{Limits, ProgramError, interrupt};
@@ -36,6 +38,7 @@ const PYTHON_MODULES: [&str; 4] = [
 
 const REUSE: u8 = b'+';
 const RETIRE: u8 = b'-';
+const ON_PIPES: u8 = b'=';
 /// The last number of an answer. With any other, the child left processes behind.
 const ENDED: u64 = 0;
 const REUSED: u64 = 2;
@@ -66,7 +69,7 @@ impl Command {
 pub struct Server {
     helper: Helper,
     channel: Channel,
-    tree: ProcessTree,
+    pub tree: ProcessTree,
     /// Resident bytes, once the program was loaded.
     loaded_memory: u64,
     /// Whether something of the last run may still be running.
@@ -93,6 +96,7 @@ impl Server {
         forking: Forking,
         job: &Job,
         streams: &Streams,
+        pipes: Option<[BorrowedFd<'_>; 2]>,
     ) -> Result<Server, ProgramError> {
         let helper = Helper::new(executable, &std::env::temp_dir())?;
         let mut launch = job.program.launch(job.words.to_vec(), &job.limits, helper.scratch());
@@ -105,6 +109,7 @@ impl Server {
         let (channel, theirs) = Channel::pair(TICK)?;
         streams.load(&[])?;
         let [input, output, errors] = streams.files();
+        let [input, output] = pipes.unwrap_or([input, output]);
         let pid = helper.start(launch, &[input, output, errors, theirs.as_fd()])?;
         drop(theirs);
         let is_python = matches!(forking, Forking::Python(_));
@@ -156,8 +161,8 @@ impl Server {
 
     /// A fork is not charged for the pages of loaded libraries that it never touches, and a cold
     /// start is. So near the memory limit, only a cold start can tell.
-    pub fn may_hide_mle(&self, usage: &Usage, job: &Job) -> bool {
-        let headroom = job.limits.memory.checked_sub(usage.peak_memory);
+    pub fn may_hide_mle(&self, usage: &Usage, limits: &Limits) -> bool {
+        let headroom = limits.memory.checked_sub(usage.peak_memory);
         usage.stopped.is_none() && headroom.is_some_and(|headroom| headroom < self.loaded_memory)
     }
 
@@ -181,6 +186,33 @@ impl Server {
             None => Ok(None),
         });
         Ok(Usage { start: Start::Fork, ..self.finish(result)? })
+    }
+
+    /// Starts a child, and leaves it running until [`Server::finish_on_pipes`].
+    pub fn fork_on_pipes(
+        &mut self,
+        command: &Command,
+        streams: &Streams,
+        pipes: [BorrowedFd<'_>; 2],
+    ) -> Result<(), ProgramError> {
+        streams.load(&[])?;
+        self.channel.send(&[&[ON_PIPES], &command.0[1..]].concat(), &[])?;
+        Ok(self.channel.send(&[ON_PIPES], &pipes)?)
+    }
+
+    /// Readable once the child has ended.
+    pub fn answers(&self) -> BorrowedFd<'_> {
+        self.channel.as_fd()
+    }
+
+    pub fn finish_on_pipes(&mut self, mut usage: Usage) -> Result<Usage, ProgramError> {
+        if usage.stopped.is_none() {
+            let Some(Answer::Ended(ended)) = answer(&self.channel)? else {
+                return Err(io::Error::other("the warm process is out of step").into());
+            };
+            add_account(&mut usage, ended);
+        }
+        Ok(Usage { start: Start::Fork, ..self.finish(Ok(usage))? })
     }
 
     /// Runs the script in the reused interpreter, for a CPU time of `time` at most. Gives `None`

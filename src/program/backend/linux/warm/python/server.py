@@ -12,6 +12,7 @@ import sys
 CHANNEL = 3
 REUSE = b"+"
 RETIRE = b"-"
+ON_PIPES = b"="
 # PyPy has no `freeze`, and its collector and its JIT would make reuse both slow and unlike a judge.
 CAN_REUSE = hasattr(gc, "freeze") and sys.version_info >= (3, 8)
 
@@ -50,6 +51,17 @@ def discard_unread_command() -> None:
     os.set_blocking(CHANNEL, True)
 
 
+def receive_pipes() -> "tuple[int, ...]":
+    """`socket` itself would load much that a script might find changed."""
+    import _socket
+
+    numbers = Struct("2i")
+    channel = _socket.socket(_socket.AF_UNIX, _socket.SOCK_SEQPACKET, 0, CHANNEL)
+    _, [(_, _, files)], _, _ = channel.recvmsg(1, _socket.CMSG_SPACE(numbers.size))
+    channel.detach()
+    return numbers.unpack(files)
+
+
 def serve(interpreter: "reuse.Interpreter | None") -> None:
     """Returns only in a child. Each page that either side writes is copied, so both do little."""
     pack = Struct("4q").pack
@@ -69,7 +81,12 @@ def serve(interpreter: "reuse.Interpreter | None") -> None:
         if command != previous:
             previous = command
             sys.argv = lifetime.arguments(command, count)
+        pipes = receive_pipes() if command[:1] == ON_PIPES else ()
         child = os.fork()
+        for stream, pipe in enumerate(pipes):
+            if child == 0:
+                os.dup2(pipe, stream)
+            os.close(pipe)
         if child == 0:
             sources.reseed(sources.OTHER_RANDOM)
             if interpreter and command[:1] == REUSE:
