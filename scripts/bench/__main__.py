@@ -13,6 +13,7 @@ import tempfile
 from collections.abc import Callable
 
 import catching
+import games
 import growth
 import rates
 import real
@@ -26,6 +27,7 @@ SECTIONS: dict[str, Callable[[], None]] = {
     "search": solvers.search,
     "limit": solvers.limit,
     "rate": rates.rate,
+    "games": games.games,
     "growth": growth.growth,
     "catch": catching.catch,
     "uniform": catching.uniform,

@@ -4,6 +4,7 @@ import shlex
 import shutil
 import sys
 import time
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from compiling import edit_and_run
 
 SECONDS = 4
 ROUNDS = 3
+# A name, what measures our rate, and what measures the loop's.
+Pairing = tuple[str, Callable[[], float], Callable[[], float]]
 # Each program is a command line, already quoted.
 LOOP = """
 start=${{EPOCHREALTIME/./}}
@@ -70,13 +73,12 @@ def online_judge_tools(generator: Path, brute: Path, subject: Path) -> float:
 
 
 def cases_a_second() -> None:
-    """A machine's speed drifts, so each run follows a loop of its own, and the median pair counts."""
     sources = [HERE / "balls_gen.cpp", HERE / "balls_brute.cpp", SOLUTIONS / "balls/fast.cpp"]
     generator, brute, subject = map(compiled, sources)
     script, pile = SOLUTIONS / "balls/fast.py", EXAMPLES / "one-pile"
     subarray = [HERE / f"subarray_{role}.py" for role in ("gen", "brute", "fast")]
     native_loop = partial(loop, generator, brute, subject)
-    runs = [
+    runs: list[Pairing] = [
         (
             "`--gen` and `--ref`, three C++ sources",
             partial(ours, sources[2], "--gen", sources[0], "--ref", sources[1]),
@@ -107,7 +109,12 @@ def cases_a_second() -> None:
                 native_loop,
             )
         )
-    header("Run", "Cases a second", "The loop", "Ratio", "Range")
+    compare("Cases a second", runs)
+
+
+def compare(unit: str, runs: list[Pairing]) -> None:
+    """A machine's speed drifts, so each run follows a loop of its own, and the median pair counts."""
+    header("Run", unit, "The loop", "Ratio", "Range")
     for name, run, run_loop in runs:
         pairs = [(run_loop(), run()) for _ in range(ROUNDS)]
         ratios = sorted((own / baseline, own, baseline) for baseline, own in pairs)

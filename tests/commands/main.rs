@@ -1,13 +1,20 @@
 //! The commands, run as a user runs them: each test in an empty folder of its own.
 
 mod builtins;
+#[cfg(feature = "rules")]
+mod checks;
 mod corpus;
 mod draws;
 mod evidence;
+#[cfg(feature = "rules")]
+mod families;
 mod findings;
 mod generators;
 mod guidance;
 mod hacks;
+#[cfg(feature = "rules")]
+mod interact;
+mod interactors;
 mod junit;
 #[cfg(feature = "rules")]
 mod problem_files;
