@@ -5,11 +5,13 @@ import statistics
 from collections.abc import Iterator
 from pathlib import Path
 
-from common import EXAMPLES, HERE, SOLUTIONS, Word, header, report, row
+from common import EXAMPLES, HERE, SOLUTIONS, Word, compiled, header, report, row
 
 SEEDS = range(1, 6)
 SECONDS = 5
 SEARCH = ["--no-corpus", "--jobs=2", f"--time={SECONDS}s"]
+# The baseline compares outputs, which these have not.
+WITH_OWN_JUDGE = {"hidden-number", "nim-duel", "zigzag"}
 
 
 def problems() -> Iterator[tuple[Word, Path]]:
@@ -50,9 +52,13 @@ def catch() -> None:
 
 def uniform() -> None:
     """The same runner, fed uniformly random small cases and shrinking nothing."""
+    # As a source, it would have its draws chosen for it.
+    executable = compiled(HERE / "uniform.cpp")
     header("Wrong solution", "Caught", "Median seconds", "Median bytes", "Verdict")
     for _, folder in problems():
-        generator = shlex.join([str(HERE / "uniform.cpp"), folder.name])
+        if folder.name in WITH_OWN_JUDGE:
+            continue
+        generator = shlex.join([str(executable), folder.name])
         judges: list[Word] = [
             "--gen",
             generator,

@@ -4,25 +4,35 @@ use std::time::Instant;
 
 use super::evaluator::{Evaluation, Rejection};
 use super::{Authority, Error, Expected, Input, Jury, Role, Setup};
+use crate::format::Case;
 use crate::game::Budget;
 use crate::problem::{Check, Hooks, Inspection, Objection};
 use crate::text::escape_line;
 
-/// The moves and steps that a hook which asks the search has for a test that is within its reach,
-/// and for any other. That one also has some for each byte, to read with.
+/// The moves and steps that a hook has for a test of a game that is within the search's reach, and
+/// for any other. That one also has some for each byte, to read with.
 const MOVES_WITHIN_REACH: u64 = 10_000_000;
 const MOVES_BEYOND_REACH: u64 = 200_000;
-const MOVES_A_BYTE: u64 = 2;
-
-pub(super) fn budget(hooks: &Hooks, input: &Input, is_within_reach: bool) -> Budget {
-    match (hooks.asks_search, is_within_reach) {
-        (false, _) => Budget::default(),
-        (true, true) => Budget::of_moves(MOVES_WITHIN_REACH),
-        (true, false) => Budget::of_moves(MOVES_BEYOND_REACH + MOVES_A_BYTE * input.bulk()),
-    }
-}
+const MOVES_A_BYTE: u64 = 8;
 
 impl Setup<'_> {
+    pub(super) fn hook_budget(
+        &self,
+        hooks: &Hooks,
+        input: &Input,
+        expected: Option<&Expected>,
+    ) -> Budget {
+        let plays_a_game = hooks.has_interact && self.search.is_some();
+        if !hooks.asks_search && !plays_a_game {
+            Budget::default()
+        } else if self.is_within_search(expected) {
+            Budget::of_moves(MOVES_WITHIN_REACH)
+        } else {
+            let largest = input.cases.iter().map(Case::bulk).max().unwrap_or(0);
+            Budget::of_moves(MOVES_BEYOND_REACH + MOVES_A_BYTE * largest)
+        }
+    }
+
     /// Whether the search of the rules has answered the input.
     pub(super) fn is_within_search(&self, expected: Option<&Expected>) -> bool {
         self.search.is_some() && expected.is_some_and(|it| it.by == Authority::Reference)
@@ -58,7 +68,7 @@ impl Jury<'_> {
             cases: input.cases[..].into(),
             output: output.into(),
             expected: answers.into_iter().map(Into::into).collect(),
-            budget: budget(hooks, input, self.setup.is_within_search(Some(expected))),
+            budget: self.setup.hook_budget(hooks, input, Some(expected)),
         };
         let started = Instant::now();
         let judgement = self.started(&hooks.start).check(inspection);

@@ -1,5 +1,6 @@
 //! The judge's side of an interactive problem: a program, or `interact` in the rules.
 
+use std::borrow::Cow;
 use std::time::Instant;
 
 use super::evaluator::{Rejection, or_cold};
@@ -103,8 +104,8 @@ impl Jury<'_> {
         Round { input, expected, replies }: Round,
     ) -> Result<Result<(Run, Game), Error>, ProgramError> {
         let is_within_reach = self.setup.is_within_search(expected);
-        let budget = super::hooks::budget(hooks, input, is_within_reach);
-        let (cases, replies) = (input.cases[..].into(), std::borrow::Cow::Borrowed(replies));
+        let budget = self.setup.hook_budget(hooks, input, expected);
+        let (cases, replies) = (input.cases[..].into(), Cow::Borrowed(replies));
         let mut subject = Subject { live, error: None };
         let game = Match { cases, replies, is_within_reach, budget };
         let judgement = self.started(&hooks.start).interact(game, &mut subject);

@@ -13,7 +13,7 @@ pub struct Hooks {
     pub start: StartOracle,
     pub check: Option<Check>,
     pub has_interact: bool,
-    /// If so, they judge only what the search reaches.
+    /// Or list the moves. If so, they judge only what the search reaches.
     pub asks_search: bool,
 }
 

@@ -55,7 +55,7 @@ impl Reading {
     pub fn problem_file(&self, reference: Option<&str>) -> String {
         let oracle = reference.map_or(NO_ORACLE.to_owned(), |program| key("reference", program));
         let checker = comment(
-            "This needs a `checker`, or a right answer will be taken for a wrong one:",
+            "This needs a `checker`, or `check` in the rules, or a right answer will be taken for a wrong one:",
             self.judging.many_answers.as_slice(),
         );
         let parts = [

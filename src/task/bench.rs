@@ -100,6 +100,7 @@ pub fn bench<'a>(
     let (shapes, mut slowest) = (format.shapes(), None::<(Duration, &Shape, Vec<Case>)>);
     let (mut timings, mut tally) = (Vec::new(), Tally::default());
     let (mut unbuilt, mut objection, mut generated) = (Vec::new(), None, 0);
+    let mut was_cut_short = false;
     while let Step::Job(trial) = schedule.next() {
         let (index, allowances) = (trial.index, trial.allowances);
         let prepared = trial.prepare(&mut judge.jury, None)?;
@@ -121,6 +122,7 @@ pub fn bench<'a>(
             execution = timed.run(round, Start::Cold, setup.limits)?;
         }
         let failure = judge.verdict(round, &execution)?;
+        was_cut_short |= setup.is_interactive() && !judge.last.is_judged;
         let expected = expected.filter(|_| judge.last.is_judged);
         tally.record(Phase::Maximum, expected.as_ref(), &[true]);
         let shape = shapes.iter().chain(&more).find(|it| Some(&it.name) == prepared.shape.as_ref());
@@ -162,7 +164,7 @@ pub fn bench<'a>(
         Some((_, shape, cases)) => growth(&mut timed, format, shape, cases)?,
         None => None,
     };
-    Ok(Benched { growth, ..conclude(setup, timings, &tally, &unbuilt)? })
+    Ok(Benched { growth, ..conclude(setup, timings, &tally, &unbuilt, was_cut_short)? })
 }
 
 fn finding<'a>(
@@ -184,6 +186,7 @@ fn conclude(
     timings: Vec<Timing>,
     tally: &Tally,
     unbuilt: &[String],
+    was_cut_short: bool,
 ) -> Result<Benched, Error> {
     let mut weaknesses = Vec::new();
     if timings.iter().all(|timing| timing.finding.is_none()) {
@@ -193,6 +196,12 @@ fn conclude(
                            sizes; set `trusted` to a fast solution";
             weaknesses
                 .push(Weakness { brief: "no answer was checked", warning: warning.to_owned() });
+        }
+        if was_cut_short {
+            let warning = "`interact` was over its budget on some shapes, so their times are not those \
+                           of a whole game; have it choose a move without listing them all";
+            weaknesses
+                .push(Weakness { brief: "a game was cut short", warning: warning.to_owned() });
         }
         weaknesses.extend(Weakness::of_unbuilt_shapes(unbuilt));
     }

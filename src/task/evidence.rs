@@ -78,7 +78,7 @@ fn one_answer(setup: &Setup, tally: &Tally) -> Option<Weakness> {
 fn few_cases(setup: &Setup, catch: &Catch, stopped_by: Option<StoppedBy>) -> Option<Weakness> {
     let drawn = catch.tally.drawn();
     let were_asked_for = stopped_by == Some(StoppedBy::Cases) && drawn.skipped <= drawn.compared();
-    if drawn.compared() >= FEW_CASES || were_asked_for {
+    if drawn.compared().max(catch.tally.games) >= FEW_CASES || were_asked_for {
         return None;
     }
     let advice = match (&catch.objection, stopped_by, setup.problem) {

@@ -209,3 +209,29 @@ fn a_broken_hook_is_no_finding() {
         folder.refuses(3, "stress . mine.py", &["rules.star", words]);
     }
 }
+
+#[test]
+fn a_game_that_the_hook_cannot_afford_is_not_judged_and_its_time_is_doubted() {
+    let folder = stones("", "");
+    let rules = "def start(case):\n    return case.n\ndef moves(n):\n    return [it for it in range(n)]\n\
+                 def interact(case, player):\n    player.tell(choose(moves(case.n)))\n    player.word()";
+    folder.write(
+        "problem.toml",
+        "rules = 'rules.star'\ninput = 'n'\nconstraints = ['1 <= n <= 10^9']",
+    );
+    folder.write("rules.star", rules).write("mine.py", "print(input())");
+    folder.write("corpus/1.in", "3\n").write("corpus/2.in", "1000000000\n");
+    let report = folder.json(0, "replay . mine.py");
+    assert_eq!((&report["cases"], &report["skipped"]), (&1.into(), &1.into()));
+    assert!(has_warning(&folder.json(0, "bench . mine.py"), "not those of a whole game"));
+}
+
+#[test]
+fn an_illegal_move_in_a_won_position_is_shown_a_winning_one() {
+    let folder = stones(BY_MOVE, "");
+    folder.write("corpus/1.in", "8\n").write("corpus/1.choices", "1\n");
+    let finding = folder.write("mine.py", "print('second 4')").finding("replay . mine.py");
+    assert!(
+        text(&finding["why"]).starts_with("the subject could still win from 6, by a move to 4.")
+    );
+}

@@ -21,4 +21,6 @@ def moves(piles, case):
 #   def answer(case):   what a right program prints, if that is not the winner;
 #                       it can call outcome, grundy, score and length on a state
 #   def valid(case):    a constraint that problem.toml cannot state
+#   def check(case, output):     where many answers are right; it calls output.int() and reject(why)
+#   def interact(case, player):  the judge of an interactive problem
 #   def show(state):    how `counterplay explain` prints a position

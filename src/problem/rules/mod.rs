@@ -71,7 +71,8 @@ impl Rules {
 
     /// `start` gives an oracle of these rules.
     pub fn hooks(&self, start: StartOracle) -> Option<Hooks> {
-        let Outline { check, has_interact, asks_search, .. } = self.0.program.outline;
+        let Outline { check, has_interact, asks_search, lists_moves, .. } = self.0.program.outline;
+        let asks_search = asks_search || lists_moves;
         (check.is_some() || has_interact).then_some(Hooks {
             start,
             check,

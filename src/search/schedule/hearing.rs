@@ -40,6 +40,9 @@ impl Schedule<'_> {
         if !ticket.is_studied && self.plan.shard != Shard::WHOLE {
             // The other shards do not know this, and all have to go on alike.
             observation = Observation::default();
+        } else if self.plan.shard != Shard::WHOLE {
+            // Nor do they play its games.
+            observation.unexplored.clear();
         }
         self.planned -= observation.rejected;
         let is_probe = self.lanes[ticket.lane].strategy.only_traces();

@@ -42,6 +42,7 @@ pub fn check(
     outline.scored = built_ins.contains("scored");
     outline.asks_search =
         ["outcome", "length", "grundy", "score"].iter().any(|it| built_ins.contains(it));
+    outline.lists_moves = called.contains("moves") && functions.contains("moves");
     let idle = signatures.into_iter().filter(|(name, _)| !used.contains(name)).collect();
     judging::find_hooks(&idle, &mut outline, warnings)?;
     used.extend(idle.keys());

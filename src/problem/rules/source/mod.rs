@@ -44,6 +44,8 @@ pub struct Outline {
     pub scored: bool,
     /// Whether it calls `outcome` or its like.
     pub asks_search: bool,
+    /// Whether it lists the moves itself, which takes long wherever a search would.
+    pub lists_moves: bool,
     pub check: Option<Check>,
     pub has_interact: bool,
 }

@@ -51,6 +51,10 @@ pub fn aside<T>(left: &mut u64, work: impl FnOnce() -> T) -> T {
     result
 }
 
+pub fn grant(units: u64) {
+    MOST_WORK.store(most_work().saturating_add(units), Relaxed);
+}
+
 /// Makes one step free: the interpreter counted a call that the rules did not write.
 #[inline]
 pub fn waive_step() {

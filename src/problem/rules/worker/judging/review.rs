@@ -10,39 +10,15 @@ use crate::text::clip;
 const SHOWN_PLIES: usize = 12;
 const LONGEST_POSITION: usize = 60;
 
-/// A sentence on the mistake, and then the game. `None` if the subject's moves were as good as any.
+/// A sentence on the mistake, and then the game. `None` if the subject never had a better move.
 pub fn describe(path: &Path, searcher: &dyn Searcher) -> Result<Option<String>, Fault> {
-    let show = |position: &Position| {
-        Ok::<_, Fault>(clip(&position.show(searcher)?, LONGEST_POSITION).into_owned())
-    };
-    let (sentence, at) = match (first_slip(path, searcher)?, path.plies.first()) {
-        (Some((at, before, better)), _) => {
-            let ply = &path.plies[at];
-            let said = clip(ply.said.as_deref().unwrap_or_default(), LONGEST_POSITION);
-            let [from, to, better] = [show(before)?, show(&ply.to)?, show(&better)?];
-            let stake = match before.value(searcher)? {
-                _ if path.plies.iter().any(|ply| ply.points != 0) => "the best score",
-                0 => "the draw",
-                _ => "the win",
-            };
-            let sentence = format!(
-                "the move `{said}`, from {from} to {to}, threw {stake} away; \
-                 a move to {better} would have kept it."
-            );
-            (sentence, Some(at))
-        }
-        (None, Some(first)) => match (path.start.value(searcher)?, first.said.is_some()) {
-            (..=-1, true) => (
-                format!("whoever starts from {} loses, and the subject did.", show(&path.start)?),
-                None,
-            ),
-            (1.., false) => (
-                format!("whoever starts from {} wins, and the judge did.", show(&path.start)?),
-                None,
-            ),
-            _ => return Ok(None),
+    let show = |position: &Position| shown(position, searcher);
+    let (sentence, at) = match first_slip(path, searcher)? {
+        Some((at, sentence)) => (sentence, Some(at)),
+        None => match other_mistake(path, searcher)? {
+            Some(sentence) => (sentence, None),
+            None => return Ok(None),
         },
-        (None, None) => return Ok(None),
     };
     let first = at.unwrap_or(0).saturating_sub(SHOWN_PLIES / 2);
     let mut lines = vec![sentence, format!("start    {}", show(&path.start)?)];
@@ -57,18 +33,55 @@ pub fn describe(path: &Path, searcher: &dyn Searcher) -> Result<Option<String>, 
     Ok(Some(lines.join("\n")))
 }
 
-/// The index of the subject's first bad move, the position before it, and one after a best move.
-fn first_slip<'p>(
-    path: &'p Path,
-    searcher: &dyn Searcher,
-) -> Result<Option<(usize, &'p Position, Position)>, Fault> {
+fn shown(position: &Position, searcher: &dyn Searcher) -> Result<String, Fault> {
+    Ok(clip(&position.show(searcher)?, LONGEST_POSITION).into_owned())
+}
+
+/// The index of the subject's first bad move, and a sentence on it.
+fn first_slip(path: &Path, searcher: &dyn Searcher) -> Result<Option<(usize, String)>, Fault> {
     let befores = [&path.start].into_iter().chain(path.plies.iter().map(|ply| &ply.to));
     for (at, (before, ply)) in befores.zip(&path.plies).enumerate() {
-        if ply.said.is_some()
+        if let Some(said) = &ply.said
             && ply.points.saturating_sub(ply.to.value(searcher)?) < before.value(searcher)?
-            && let Some(better) = before.best_moves(searcher)?.into_iter().next()
+            && let Some(better) = before.best_moves(searcher)?.first()
         {
-            return Ok(Some((at, before, better)));
+            let stake = match before.value(searcher)? {
+                _ if path.plies.iter().any(|ply| ply.points != 0) => "the best score",
+                0 => "the draw",
+                _ => "the win",
+            };
+            let sentence = format!(
+                "the move `{}`, from {} to {}, threw {stake} away; a move to {} would have kept it.",
+                clip(said, LONGEST_POSITION),
+                shown(before, searcher)?,
+                shown(&ply.to, searcher)?,
+                shown(better, searcher)?
+            );
+            return Ok(Some((at, sentence)));
+        }
+    }
+    Ok(None)
+}
+
+/// It took the wrong side, or made no legal move where it had a winning one.
+fn other_mistake(path: &Path, searcher: &dyn Searcher) -> Result<Option<String>, Fault> {
+    let (Some(first), Some(last)) = (path.plies.first(), path.plies.last()) else {
+        return Ok(None);
+    };
+    let (start, value) = (shown(&path.start, searcher)?, path.start.value(searcher)?);
+    if value < 0 && first.said.is_some() {
+        return Ok(Some(format!("whoever starts from {start} loses, and the subject did.")));
+    } else if value > 0 && first.said.is_none() {
+        return Ok(Some(format!("whoever starts from {start} wins, and the judge did.")));
+    } else if last.said.is_some() {
+        return Ok(None);
+    }
+    for (points, next) in last.to.moves(searcher)? {
+        if points == 0 && next.value(searcher)? < 0 {
+            let [from, to] = [shown(&last.to, searcher)?, shown(&next, searcher)?];
+            return Ok(Some(format!(
+                "the subject could still win from {from}, by a move to {to}."
+            )));
         }
     }
     Ok(None)

@@ -11,6 +11,8 @@ use crate::text::{clip, excerpt};
 /// A test on which the subject says more is not played again, to choose a reply or to explain it.
 const LONGEST_RECORD: usize = 1 << 20;
 const BYTES_A_UNIT: u64 = 256;
+/// What each token of a subject adds to the budget, so that a long game is not a costly one.
+const UNITS_A_TOKEN: u64 = 50;
 
 #[derive(Clone)]
 pub struct Tokens {
@@ -201,6 +203,7 @@ impl Tokens {
     /// Notes the last token, and in the transcript as much of its line as has come.
     fn log(&mut self, starts_line: bool) {
         let Source::Subject(talk) = &mut self.source else { return };
+        meter::grant(UNITS_A_TOKEN);
         if talk.logged < self.at {
             let rest = &self.text[self.at..];
             let end = match rest.iter().position(|byte| *byte == b'\n') {
