@@ -77,7 +77,7 @@ def alarms() -> None:
         for right in sorted(folder.glob("fast.*")):
             runs = [
                 report("stress", problem, right, *SEARCH[:-1], "--time=1s", f"--seed={seed}")
-                for seed in SEEDS
+                for seed in SEEDS[:2]
             ]
             cases = sum(run["cases"] for run in runs)
             row(

@@ -157,7 +157,7 @@ fn rules_that_only_say_what_is_valid_stand_beside_a_reference() {
     assert_eq!(folder.finding("stress . large.py --seed 1")["input"], "102\n");
 
     let folder = pile("rules = 'rules.star'\nreference = 'right.py'");
-    folder.refuses(2, "gen .", &["both the oracle", "leave only `valid`", "^"]);
+    folder.refuses(2, "gen .", &["both the oracle", "leave `start` and `answer` out", "^"]);
 }
 
 #[test]

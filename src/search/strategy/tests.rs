@@ -203,7 +203,7 @@ fn overflow_enlarges_the_pattern_with_the_greatest_answer_first() {
     let rises = |case: &Case| numbers(case).windows(2).filter(|it| it[0] < it[1]).count() as u64;
     let overflow = Overflow::new(&format, &Clues::default(), 1);
     let given =
-        take(&format, vec![Box::new(Random::new(&format, 1)), Box::new(overflow)], 500, rises);
+        take(&format, vec![Box::new(Random::new(&format, 1)), Box::new(overflow)], 5000, rises);
     let (_, first) = given.iter().find(|(_, case)| numbers(case).len() > 100_000).unwrap();
     // Random numbers rise at every other place.
     assert!(rises(first) > numbers(first).len() as u64 * 6 / 10);

@@ -12,7 +12,7 @@ const LENGTH: &str = "length";
 #[derive(Debug, Clone)]
 pub struct Setting {
     pub name: String,
-    /// Its place among the format's names. `None` for [`LENGTH`].
+    /// Its place among the format's names. `None` for the length of a family.
     pub var: Option<usize>,
     pub values: Values,
 }
