@@ -12,6 +12,7 @@ mod format;
 #[warn(missing_docs)]
 mod game;
 mod judge;
+mod package;
 mod problem;
 mod program;
 mod report;

@@ -46,26 +46,32 @@ impl Bench {
         let spinner = Spinner::start();
         let setups = problems.iter().map(|(problem, subject)| {
             let is_guided = !self.guidance.no_guidance;
-            Setup::build(
+            Setup::with_subjects(
                 Some(problem),
                 &Options { is_guided, ..self.judging.options(subject.clone()) },
             )
         });
         let setups = setups.collect::<Result<Vec<_>, Error>>()?;
         let mut benches = Vec::new();
-        for (target, (setup, subject)) in targets.iter().zip(&setups) {
-            let (subject, seed) = (subject.as_ref(), self.seed);
-            let benched = bench(setup, subject, seed, &|progress| spinner.update(progress))?;
-            let again = target.command("bench", invocation.flags_for("bench", &["seed"]));
-            let repeat = format!("{again} --seed {seed}");
-            benches.push(report::bench::Bench { setup, subject, seed, benched, repeat });
+        for (target, (setup, subjects)) in targets.iter().zip(&setups) {
+            let seed = self.seed;
+            let all = bench(setup, subjects, seed, &|progress| spinner.update(progress))?;
+            for (index, benched) in all.into_iter().enumerate() {
+                let again = target
+                    .with_only(index)
+                    .command("bench", invocation.flags_for("bench", &["seed"]));
+                let (subject, repeat) = (subjects.get(index), format!("{again} --seed {seed}"));
+                benches.push(report::bench::Bench { setup, subject, seed, benched, repeat });
+            }
         }
         drop(spinner);
         let warnings = benches.iter().flat_map(|bench| &bench.benched.warnings);
         warnings.for_each(|warning| out::warning(warning));
-        match invocation.as_json {
-            true => json::print(&report::bench::to_json(&benches))?,
-            false => out::line(
+        match (invocation.as_json, self.target.has_many_subjects()) {
+            (true, true) => json::print(&report::subjects::benches_to_json(&benches))?,
+            (true, false) => json::print(&report::bench::to_json(&benches))?,
+            (false, true) => out::line(&report::subjects::describe_benches(&benches))?,
+            (false, false) => out::line(
                 &benches.iter().map(|bench| bench.describe()).collect::<Vec<_>>().join("\n\n"),
             )?,
         }

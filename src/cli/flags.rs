@@ -131,7 +131,7 @@ impl CorpusFlags {
                 (program.map(|program| PathBuf::from("corpus").join(program.stem())), None)
             }
         };
-        Corpus { folder, shipped, samples: Vec::new() }
+        Corpus { folder, shipped, ..Corpus::default() }
     }
 }
 
@@ -194,6 +194,7 @@ impl RunFlags {
             cases: None,
             time: None,
             shrink_time: Duration::ZERO,
+            shrinks_breaches: true,
             jobs: self.jobs.jobs(),
             shard: Shard::WHOLE,
             corpus: self.corpus.corpus(problem, subject),

@@ -2,6 +2,7 @@
 
 mod bench;
 mod explain;
+mod export;
 mod flags;
 mod generate;
 mod invocation;
@@ -61,6 +62,7 @@ enum Command {
     Replay(replay::Replay),
     Bench(bench::Bench),
     Gen(generate::Gen),
+    Export(export::Export),
     Validate(validate::Validate),
     Explain(explain::Explain),
     Table(table::Table),
@@ -148,6 +150,7 @@ fn run(command: Command, invocation: &Invocation) -> Result<Exit, Error> {
         Command::Replay(replay) => replay.run(invocation),
         Command::Bench(bench) => bench.run(invocation),
         Command::Gen(generate) => generate.run(as_json),
+        Command::Export(export) => export.run(as_json),
         Command::Validate(validate) => validate.run(as_json),
         Command::Explain(explain) => explain.run(as_json),
         Command::Table(table) => table.run(as_json),

@@ -7,7 +7,7 @@ use super::source::Derived;
 use super::target::Target;
 use crate::judge::Error;
 use crate::report::run::describe_run;
-use crate::report::{Commands, Run, json, junit, out, verbose};
+use crate::report::{Commands, Run, json, junit, out, subjects, verbose};
 use crate::text::shell_word;
 
 /// A finding is replayed by itself, and a drawn seed is added once it is known.
@@ -45,17 +45,36 @@ pub fn derived_commands(
     }
 }
 
-pub fn conclude(runs: &[Run], flags: &RunFlags, as_json: bool) -> Result<Exit, Error> {
+/// `are_subjects` says whether the runs are those of several subjects on the same inputs.
+pub fn conclude(
+    runs: &[Run],
+    are_subjects: bool,
+    flags: &RunFlags,
+    as_json: bool,
+) -> Result<Exit, Error> {
     let mut exit = Exit::Clean;
-    for run in runs {
-        let summary = &run.summary;
-        summary.warnings.iter().for_each(|warning| out::warning(warning));
-        let has_news = !summary.findings.is_empty()
-            || matches!(summary.error, None | Some(Error::Interrupted));
-        if has_news && !as_json {
+    let has_news = |run: &Run| {
+        !run.summary.findings.is_empty()
+            || matches!(run.summary.error, None | Some(Error::Interrupted))
+    };
+    if are_subjects && !as_json && runs.iter().any(has_news) {
+        out::line(&subjects::describe(runs))?;
+    }
+    for (index, run) in runs.iter().enumerate() {
+        let (summary, has_news) = (&run.summary, has_news(run));
+        // The subjects share their judges, and so most of what goes wrong with those.
+        let earlier = if are_subjects { &runs[..index] } else { &[] };
+        let is_new =
+            |warning: &&String| earlier.iter().all(|it| !it.summary.warnings.contains(warning));
+        summary.warnings.iter().filter(is_new).for_each(|warning| out::warning(warning));
+        if has_news && !as_json && !are_subjects {
             out::line(&describe_run(run))?;
+        } else if !as_json && !summary.findings.is_empty() {
+            out::line(&format!("\n{}", describe_run(run)))?;
         }
-        if let Some(error) = &summary.error {
+        if let Some(error) = &summary.error
+            && earlier.iter().all(|it| it.summary.error != summary.error)
+        {
             out::error(error);
             if let Some(seed) = summary.seed
                 && !has_news
@@ -70,7 +89,7 @@ pub fn conclude(runs: &[Run], flags: &RunFlags, as_json: bool) -> Result<Exit, E
         exit = exit.max(summary.error.as_ref().map_or(found, Exit::of));
     }
     if as_json {
-        json::print(&json::runs(runs))?;
+        json::print(&if are_subjects { subjects::to_json(runs) } else { json::runs(runs) })?;
     }
     Ok(flags.junit.write(exit, || runs.iter().map(junit::of_run).collect()))
 }

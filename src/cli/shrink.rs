@@ -51,6 +51,9 @@ impl Shrink {
     }
 
     fn shrink(&self, invocation: &Invocation) -> Result<Exit, Error> {
+        if self.target.has_many_subjects() {
+            return Err(Error::Usage("an input is shrunk for one program at a time".to_owned()));
+        }
         let is_piped = |path: &PathBuf| path.as_os_str() == "-";
         if self.source.from.as_ref().is_some_and(is_piped)
             && self.input.as_ref().is_none_or(is_piped)
@@ -88,6 +91,6 @@ impl Shrink {
         let summary = shrink(&setup, subject, &file, &settings);
         drop(spinner);
         let run = Run { setup: &setup, subject: Some(subject), summary, commands };
-        runs::conclude(&[run], &self.flags, invocation.as_json)
+        runs::conclude(&[run], false, &self.flags, invocation.as_json)
     }
 }

@@ -19,13 +19,13 @@ use crate::search::Shard;
 use crate::task::{Settings, stress};
 use crate::text::units::{parse_count, parse_duration};
 
-const DEFAULT_TIME: Duration = Duration::from_secs(10);
+pub const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
 /// Search for a failing input, shrink it and save it
 #[derive(Args)]
 #[command(
     override_usage = "counterplay stress PROGRAM --ref PROGRAM [--from SOURCE] [OPTIONS]\n       \
-                      counterplay stress PROBLEM [PROGRAM] [OPTIONS]\n       \
+                      counterplay stress PROBLEM [PROGRAM...] [OPTIONS]\n       \
                       counterplay stress PROGRAM --gen PROGRAM --ref PROGRAM [OPTIONS]\n       \
                       counterplay stress PROGRAM --gen PROGRAM --interactor PROGRAM [OPTIONS]",
     after_help = "Examples:\n  counterplay stress mine.cpp --ref brute.py --from statement.html\n  \
@@ -100,8 +100,8 @@ impl Stress {
             is_guided: !self.guidance.no_guidance,
             ..self.flags.judging.options(subject)
         };
-        let (setup, subject) = Setup::build(problem.as_ref(), &options)?;
-        let (subject, progress) = (subject.as_ref(), |progress| spinner.update(progress));
+        let (setup, subjects) = Setup::with_subjects(problem.as_ref(), &options)?;
+        let (subject, progress) = (subjects.first(), |progress| spinner.update(progress));
         let mut settings = Settings {
             seed: self.seed.unwrap_or_else(draw_seed),
             cases: self.cases,
@@ -111,9 +111,15 @@ impl Stress {
             ..self.flags.settings(setup.problem, subject, &progress)
         };
         settings.corpus.samples = samples;
-        let summary = stress(&setup, subject, &settings);
+        let summaries = stress(&setup, &subjects, &settings);
         drop(spinner);
-        let run = Run { setup: &setup, subject, summary, commands };
-        runs::conclude(&[run], &self.flags, invocation.as_json)
+        let are_many = self.target.has_many_subjects();
+        let run = |(index, summary)| {
+            let own = || runs::commands("stress", &self.target.with_only(index), invocation, true);
+            let commands = if are_many { own() } else { commands.clone() };
+            Run { setup: &setup, subject: subjects.get(index), summary, commands }
+        };
+        let done: Vec<Run> = summaries.into_iter().enumerate().map(run).collect();
+        runs::conclude(&done, are_many, &self.flags, invocation.as_json)
     }
 }

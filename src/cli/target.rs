@@ -7,7 +7,8 @@ use clap::{Args, ValueHint};
 
 use super::flags::Filters;
 use crate::judge::{Error, SubjectChoice};
-use crate::problem::{Command, Problem, builtin};
+use crate::package;
+use crate::problem::{Command, FILE_NAME, Problem, builtin};
 use crate::report::{out, path_word};
 
 #[derive(Args, Clone, Default)]
@@ -15,9 +16,9 @@ pub struct Target {
     /// A built-in, a problem.toml, or a folder that holds one
     #[arg(value_name = "PROBLEM", value_hint = ValueHint::AnyPath)]
     first: Option<OsString>,
-    /// The solution to test [default: the `fast` solver, or the problem file's `trusted`]
+    /// The solutions to test, all on the same inputs [default: the `fast` solver, or the problem file's `trusted`]
     #[arg(value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
-    second: Option<OsString>,
+    second: Vec<OsString>,
     /// Test one of the problem's own solvers in place of a program
     #[arg(long, value_name = "NAME", conflicts_with = "second")]
     solver: Option<String>,
@@ -44,6 +45,26 @@ impl Target {
         }
     }
 
+    pub fn has_many_subjects(&self) -> bool {
+        self.second.len() > 1
+    }
+
+    /// As it would be with only the subject at this index.
+    pub fn with_only(&self, subject: usize) -> Target {
+        Target { second: Vec::from_iter(self.second.get(subject).cloned()), ..self.clone() }
+    }
+
+    /// The folder, if it is a Kattis package and no problem of ours.
+    pub fn package(&self) -> Option<&Path> {
+        let folder = Path::new(self.first.as_ref()?);
+        (folder.join(package::CONFIG).is_file() && !folder.join(FILE_NAME).exists())
+            .then_some(folder)
+    }
+
+    pub fn programs(&self) -> &[OsString] {
+        &self.second
+    }
+
     pub fn is_empty(&self) -> bool {
         self.first.is_none()
     }
@@ -53,7 +74,7 @@ impl Target {
         let is_program = |word: &OsString| {
             !Problem::is_named_by(word) && (expected || Path::new(word).is_file())
         };
-        self.second.is_none()
+        self.second.is_empty()
             && self.solver.is_none()
             && self.first.as_ref().is_some_and(is_program)
     }
@@ -82,10 +103,11 @@ impl Target {
         let missing = || {
             Error::Usage("name a PROBLEM: a built-in (see `counterplay list`), a problem.toml, or its folder".to_owned())
         };
-        let subject = match (&self.second, &self.solver) {
-            (Some(program), _) => SubjectChoice::Program(Command::here(program)),
-            (None, Some(name)) => SubjectChoice::Named(name.clone()),
-            (None, None) => SubjectChoice::Default,
+        let subject = match (&self.second[..], &self.solver) {
+            ([], Some(name)) => SubjectChoice::Named(name.clone()),
+            ([], None) => SubjectChoice::Default,
+            ([program], _) => SubjectChoice::Program(Command::here(program)),
+            (programs, _) => SubjectChoice::Several(programs.iter().map(Command::here).collect()),
         };
         Ok((open(self.first.as_ref().ok_or_else(missing)?, &self.filters)?, subject))
     }

@@ -1,5 +1,6 @@
 //! Stored cases: `NAME.in` with `NAME.ans` or `NAME.out`, in plain judge format.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -24,6 +25,8 @@ pub struct Corpus {
     pub folder: Option<PathBuf>,
     /// The built-in whose shipped cases are read as well.
     pub shipped: Option<&'static str>,
+    /// Whether findings are kept out of it.
+    pub is_read_only: bool,
     /// Those of a statement, which are on no disk.
     pub samples: Vec<Sample>,
 }
@@ -57,6 +60,16 @@ impl Stored {
         match self {
             Stored::File(path) => Some(path.clone()),
             Stored::Shipped(_) | Stored::Sample(..) => None,
+        }
+    }
+
+    /// Whether it is meant for the statement: `sample` is in its name, or in that of its folder.
+    pub fn is_sample(&self) -> bool {
+        let says_so = |part: &OsStr| part.to_string_lossy().to_lowercase().contains("sample");
+        match self {
+            Stored::File(path) => path.iter().rev().take(2).any(says_so),
+            Stored::Shipped(_) => false,
+            Stored::Sample(..) => true,
         }
     }
 

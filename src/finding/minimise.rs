@@ -33,7 +33,7 @@ pub struct Minimising<'s> {
 /// The first judge does most of the work. The only error is a disagreement among the oracles,
 /// which puts the failure itself in doubt.
 pub fn minimise<'a>(
-    judges: &mut [Judge<'a>],
+    judges: &mut [&mut Judge<'a>],
     first: Suspect<'a>,
     settings: &Minimising,
 ) -> Result<Finding, Error> {
@@ -41,10 +41,10 @@ pub fn minimise<'a>(
     let exploit = first.origin.exploit;
     judges[0].set_deadline(Some(settings.end));
     let (suspect, shrinking) = match setup.format() {
-        Some(format) => through_format(&mut judges[0], format, first, settings)?,
+        Some(format) => through_format(judges[0], format, first, settings)?,
         None => through_generator(judges, first, settings)?,
     };
-    let judge = &mut judges[0];
+    let judge = &mut *judges[0];
     judge.set_deadline(Some(settings.end));
     let mut finding = Finding {
         each_passes_alone: each_passes_alone(judge, &suspect).unwrap_or(false),
@@ -84,7 +84,7 @@ fn through_format<'a>(
 
 /// A stored case has no draws, but another seed's input may.
 fn through_generator<'a>(
-    judges: &mut [Judge<'a>],
+    judges: &mut [&mut Judge<'a>],
     mut first: Suspect<'a>,
     settings: &Minimising,
 ) -> Result<(Suspect<'a>, Shrinking), Error> {
@@ -97,6 +97,6 @@ fn through_generator<'a>(
         }
     }
     let (least, own) =
-        shrink(&mut judges[0], first, Method::Draws, settings, |it| it.descend_by_draws())?;
+        shrink(judges[0], first, Method::Draws, settings, |it| it.descend_by_draws())?;
     Ok((least, Shrinking { from: earlier.from, tries: earlier.tries + own.tries, ..own }))
 }

@@ -21,7 +21,7 @@ const MORE_TIME: Duration = Duration::from_secs(3);
 const FIRST_INDEX: u64 = 1 << 30;
 
 pub(super) fn try_more_seeds<'a>(
-    judges: &mut [Judge<'a>],
+    judges: &mut [&mut Judge<'a>],
     first: Suspect<'a>,
     settings: &Minimising,
 ) -> (Suspect<'a>, Shrinking) {
@@ -38,7 +38,7 @@ pub(super) fn try_more_seeds<'a>(
         (one.text().len(), one.text()) < (other.text().len(), other.text())
     };
     let best = Mutex::new(first.clone());
-    let try_seed = |judge: &mut Judge<'a>, index: u64| -> Result<(), Error> {
+    let try_seed = |judge: &mut &mut Judge<'a>, index: u64| -> Result<(), Error> {
         let script = Script::uniform(generator_seed(settings.seed, index));
         let Generated { input, origin } = judge.jury.generate(&script)?;
         if !is_less(&input, &lock(&best).input) {

@@ -35,7 +35,9 @@ impl Corpus {
     }
 
     fn save(&self, finding: &mut Finding, format: Option<&Format>) -> Result<(), Error> {
-        let Some(folder) = &self.folder else { return Ok(()) };
+        let Some(folder) = self.folder.as_ref().filter(|_| !self.is_read_only) else {
+            return Ok(());
+        };
         // UTF-16 with spaces between cells is the longest way to write the same input.
         let longest = 8 * finding.input.len() as u64 + 1024;
         let game = game_files(finding);

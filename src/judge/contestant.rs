@@ -70,6 +70,10 @@ impl<'a> Judge<'a> {
         }
     }
 
+    pub fn has_run_anything(&self) -> bool {
+        self.contestant.usage.programs().chain(self.jury.usage.programs()).next().is_some()
+    }
+
     /// For the jury and the subject alike.
     pub fn set_deadline(&mut self, deadline: Option<Instant>) {
         self.jury.set_deadline(deadline);

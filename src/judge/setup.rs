@@ -43,7 +43,7 @@ pub struct Setup<'a> {
     /// Never the subject itself.
     pub trusted: Option<Solution>,
     pub generator: Option<Generator>,
-    /// Only for a subject that is a program.
+    /// For the first subject, if that is a program.
     pub tracer: Option<Tracer>,
     pub evaluator: Evaluator,
     /// In an interactive problem.
@@ -60,24 +60,34 @@ pub struct Setup<'a> {
 }
 
 impl<'a> Setup<'a> {
-    /// Builds every program that the problem and the options name, the subject among them.
+    /// For a command that takes one subject at most.
     pub fn build(
         problem: Option<&'a Problem>,
         options: &Options,
     ) -> Result<(Self, Option<Subject>), Error> {
+        Setup::with_subjects(problem, options).map(|(setup, mut subjects)| (setup, subjects.pop()))
+    }
+
+    /// Builds every program that the problem and the options name, the subjects among them.
+    pub fn with_subjects(
+        problem: Option<&'a Problem>,
+        options: &Options,
+    ) -> Result<(Self, Vec<Subject>), Error> {
         let judging = match problem {
             Some(problem) => options.judging.clone().or(&problem.judging),
             None => options.judging.clone(),
         };
         let solvers = problem.and_then(|problem| problem.builtin).map_or(&[][..], |it| it.solvers);
-        let subject = options.subject.command(problem);
+        let commands = options.subject.commands(problem);
+        let subject = commands.first().copied();
         let solver = if subject.is_none() { options.subject.solver(solvers)? } else { None };
         let stated_reference = match problem.and_then(|problem| problem.reference.as_ref()) {
             Some(Reference::Program(command)) => Some(command),
             Some(Reference::Search(_)) | None => None,
         };
         let trusted = problem.and_then(|problem| problem.trusted.as_ref());
-        let trusted = trusted.filter(|trusted| !subject.is_some_and(|it| same(it, trusted)));
+        let trusted =
+            trusted.filter(|trusted| !matches!(commands[..], [only] if only.is_same_as(trusted)));
         let reference = options.reference.as_ref().or(stated_reference);
         let generator = options.generator.as_ref().or(problem.and_then(|it| it.generator.as_ref()));
         let hooks = problem.and_then(|problem| problem.hooks.as_ref());
@@ -87,19 +97,13 @@ impl<'a> Setup<'a> {
         let reference = reference.filter(|_| roles.asks_programs);
         let traced = [subject.cloned(), reference.or(trusted).cloned()];
         let Judging { checker, interactor, validator, .. } = &judging;
-        let commands = [
-            subject,
-            trusted,
-            reference,
-            checker.as_ref(),
-            interactor.as_ref(),
-            validator.as_ref(),
-        ];
-        let Built {
-            programs: [subject, trusted, reference, checker, interactor, validator],
-            generator,
-            toolbox,
-        } = build_side_by_side(commands, generator, options.sanitize)?;
+        let is_trusted = |subject: &&Command| trusted.is_some_and(|it| subject.is_same_as(it));
+        let are_trusted: Vec<bool> = commands.iter().map(is_trusted).collect();
+        let judges =
+            [trusted, reference, checker.as_ref(), interactor.as_ref(), validator.as_ref()];
+        let Built { subjects, programs, generator, toolbox } =
+            build_side_by_side(&commands, judges, generator, options.sanitize)?;
+        let [trusted, reference, checker, interactor, validator] = programs;
         // A traced build reads its input from a file.
         let is_traced = options.is_guided && subject.is_some() && !roles.is_interactive;
         let tracer = toolbox.filter(|_| is_traced).map(|toolbox| Tracer::new(toolbox, traced));
@@ -145,13 +149,16 @@ impl<'a> Setup<'a> {
                 "a built-in solver cannot play against an interactor".to_owned(),
             ));
         }
-        if options.sanitize && !subject.as_ref().is_some_and(Program::sanitized) {
+        if options.sanitize && !subjects.iter().any(Program::sanitized) {
             setup.warn(
                 "--sanitize has no effect here: it applies to a subject that is a C or C++ source",
             );
         }
-        let subject = subject.map(Solution::Program).or(solver.map(Solution::Solver));
-        Ok((setup, subject.map(Subject::new)))
+        let programs = subjects.into_iter().zip(are_trusted).map(|(program, is_trusted)| Subject {
+            is_trusted,
+            ..Subject::new(Solution::Program(program))
+        });
+        Ok((setup, programs.chain(solver.map(Solution::Solver).map(Subject::new)).collect()))
     }
 
     pub fn format(&self) -> Option<&'a Format> {
@@ -215,10 +222,4 @@ impl<'a> Setup<'a> {
     pub fn take_warnings(&self) -> Vec<String> {
         std::mem::take(&mut lock(&self.warnings))
     }
-}
-
-/// Whether two commands are one file, so that it is never its own judge.
-fn same(first: &Command, second: &Command) -> bool {
-    let file = |command: &Command| command.base.join(&command.text).canonicalize().ok();
-    first == second || file(first).is_some_and(|path| Some(path) == file(second))
 }

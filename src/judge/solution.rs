@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use super::{Error, lock};
+use super::{Authority, Error, Expected, lock};
 use crate::problem::builtin::Solver;
 use crate::problem::{Command, Problem};
 use crate::program::{Program, Start};
@@ -16,6 +16,7 @@ pub enum SubjectChoice {
     Default,
     Named(String),
     Program(Command),
+    Several(Vec<Command>),
     /// Only the jury is wanted.
     Nobody,
 }
@@ -46,11 +47,18 @@ impl Solution {
 pub struct Subject {
     pub solution: Solution,
     pub start: FastestStart,
+    /// Whether it is also `trusted`, which then judges only the other subjects.
+    pub(super) is_trusted: bool,
 }
 
 impl Subject {
     pub fn new(solution: Solution) -> Subject {
-        Subject { solution, start: FastestStart::default() }
+        Subject { solution, start: FastestStart::default(), is_trusted: false }
+    }
+
+    /// What it is held to. No program is its own judge.
+    pub fn judged_by<'e>(&self, expected: Option<&'e Expected>) -> Option<&'e Expected> {
+        expected.filter(|expected| !self.is_trusted || expected.by != Authority::Trusted)
     }
 }
 
@@ -77,14 +85,17 @@ impl FastestStart {
 }
 
 impl SubjectChoice {
-    /// The program that is meant, if it is one.
-    pub(super) fn command<'a>(&'a self, problem: Option<&'a Problem>) -> Option<&'a Command> {
+    /// The programs that are meant.
+    pub(super) fn commands<'a>(&'a self, problem: Option<&'a Problem>) -> Vec<&'a Command> {
         let trusted = problem.and_then(|problem| problem.trusted.as_ref());
         match self {
-            SubjectChoice::Program(command) => Some(command),
-            SubjectChoice::Default => trusted,
-            SubjectChoice::Named(name) if name == "trusted" || name == "fast" => trusted,
-            SubjectChoice::Named(_) | SubjectChoice::Nobody => None,
+            SubjectChoice::Program(command) => vec![command],
+            SubjectChoice::Several(commands) => commands.iter().collect(),
+            SubjectChoice::Default => Vec::from_iter(trusted),
+            SubjectChoice::Named(name) if name == "trusted" || name == "fast" => {
+                Vec::from_iter(trusted)
+            }
+            SubjectChoice::Named(_) | SubjectChoice::Nobody => Vec::new(),
         }
     }
 
@@ -99,7 +110,9 @@ impl SubjectChoice {
                 Some(solver) => Ok(Some(solver)),
                 None => Err(unknown_solver(name, solvers)),
             },
-            SubjectChoice::Program(_) | SubjectChoice::Nobody => Ok(None),
+            SubjectChoice::Program(_) | SubjectChoice::Several(_) | SubjectChoice::Nobody => {
+                Ok(None)
+            }
         }
     }
 }

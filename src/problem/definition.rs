@@ -27,6 +27,9 @@ pub struct Problem {
     pub hooks: Option<Hooks>,
     pub trusted: Option<Command>,
     pub generator: Option<Command>,
+    /// These two may hold globs; see [`Problem::solutions`].
+    pub accepted: Vec<Command>,
+    pub wrong: Vec<Command>,
     pub judging: Judging,
     /// The default folder.
     pub corpus: PathBuf,
@@ -102,6 +105,17 @@ impl Command {
     pub fn here(text: impl Into<OsString>) -> Command {
         Command { text: text.into(), base: PathBuf::new() }
     }
+
+    /// The file that it consists of, unless it is a command line.
+    pub fn file(&self) -> Option<PathBuf> {
+        Some(self.base.join(&self.text)).filter(|file| file.is_file())
+    }
+
+    /// Also where two paths lead to one file.
+    pub fn is_same_as(&self, other: &Command) -> bool {
+        let file = |command: &Command| command.file()?.canonicalize().ok();
+        self == other || file(self).is_some_and(|path| Some(path) == file(other))
+    }
 }
 
 impl Problem {
@@ -164,6 +178,8 @@ impl Problem {
             hooks: None,
             trusted: None,
             generator: None,
+            accepted: Vec::new(),
+            wrong: Vec::new(),
             judging: Judging::default(),
             corpus: Path::new("corpus").join(builtin.name),
             builtin: Some(builtin),

@@ -27,6 +27,10 @@ struct Keys {
     reference: Option<String>,
     trusted: Option<String>,
     generator: Option<String>,
+    #[serde(default)]
+    accepted: Vec<String>,
+    #[serde(default)]
+    wrong: Vec<String>,
     winners: Option<Spanned<Vec<String>>>,
     input: Option<Text>,
     #[serde(default)]
@@ -87,6 +91,8 @@ pub(super) fn parse(
         hooks: rules.hooks,
         trusted: command(keys.trusted),
         generator: command(keys.generator),
+        accepted: keys.accepted.into_iter().map(Some).filter_map(command).collect(),
+        wrong: keys.wrong.into_iter().map(Some).filter_map(command).collect(),
         judging: Judging {
             compare: keys.compare,
             tolerance,

@@ -10,6 +10,7 @@ mod hooks;
 mod oracle;
 #[cfg(feature = "rules")]
 pub mod rules;
+mod solutions;
 
 pub use definition::{
     Command, Doubts, Exhaustive, FILE_NAME, Judging, Problem, Reference, StartOracle,
@@ -22,3 +23,4 @@ pub use hooks::{
     Check, Choice, Hooks, Inspection, Judgement, Match, Objection, Player, Replies, Then,
 };
 pub use oracle::{Attempt, Measure, Oracle, OracleError, Winners, attempt};
+pub use solutions::Solutions;

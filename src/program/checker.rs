@@ -1,5 +1,6 @@
 //! Programs that judge: checkers of outputs and validators of inputs, in two conventions.
 
+use std::ffi::OsString;
 use std::fs;
 
 use super::ending::{Ending, KATTIS_ACCEPTS, LIMITS, overwrite, take_feedback};
@@ -9,12 +10,14 @@ use super::{Program, ProgramError, Request, Runner, Start, Style};
 pub struct Checker {
     pub program: Program,
     pub style: Style,
+    /// Arguments after the paths.
+    pub flags: Vec<OsString>,
 }
 
 impl Checker {
     /// The program will run with its assertions on.
     pub fn new(program: Program, style: Style) -> Checker {
-        Checker { program: program.with_assertions(), style }
+        Checker { program: program.with_assertions(), style, flags: Vec::new() }
     }
 
     /// Gives the checker's message if it rejects `output`. An error means that it is broken.
@@ -40,6 +43,7 @@ impl Checker {
         };
         let request = Request { input: stdin, seed: None, limits: LIMITS, start };
         let accepts = |status| status == 0 || status == KATTIS_ACCEPTS;
+        let arguments = [&arguments[..], &self.flags].concat();
         let run = runner.run_with(&self.program, &arguments, &request, accepts)?;
         let ending = Ending::of(run, runner)?;
         let written = if self.style == Style::Kattis { take_feedback(&feedback)? } else { None };
@@ -52,12 +56,13 @@ impl Checker {
 pub struct Validator {
     pub program: Program,
     pub style: Style,
+    pub flags: Vec<OsString>,
 }
 
 impl Validator {
     /// The program will run with its assertions on.
     pub fn new(program: Program, style: Style) -> Validator {
-        Validator { program: program.with_assertions(), style }
+        Validator { program: program.with_assertions(), style, flags: Vec::new() }
     }
 
     /// Gives the validator's message if `input` is invalid. An error means that it is broken.
@@ -69,7 +74,7 @@ impl Validator {
     ) -> Result<Option<String>, ProgramError> {
         let request = Request { input, seed: None, limits: LIMITS, start };
         // Most drawn inputs may be invalid, so a rejection has to be as quick as an acceptance.
-        let run = runner.run_with(&self.program, &[], &request, |_| true)?;
+        let run = runner.run_with(&self.program, &self.flags, &request, |_| true)?;
         let ending = Ending::of(run, runner)?;
         let hint = match (self.style, ending.status) {
             (Style::Testlib, Some(0)) | (Style::Kattis, Some(KATTIS_ACCEPTS)) => return Ok(None),

@@ -117,6 +117,17 @@ impl Program {
         self.0.source.as_deref()
     }
 
+    /// The author's own files that a script imports.
+    pub fn modules(&self) -> impl Iterator<Item = &Path> {
+        self.0.sources.paths().skip(1)
+    }
+
+    /// The class that is run, for a Java source.
+    pub fn main_class(&self) -> Option<OsString> {
+        let is_java = self.source()?.extension()? == "java";
+        self.0.words.last().filter(|_| is_java).map(Word::text)
+    }
+
     pub fn sanitized(&self) -> bool {
         self.0.sanitized
     }

@@ -20,6 +20,8 @@ const OUT_OF_INPUT: [&str; 2] = ["EOFError", "java.util.NoSuchElementException"]
 pub struct Interactor {
     pub program: Program,
     pub style: Style,
+    /// Arguments after the paths.
+    pub flags: Vec<OsString>,
 }
 
 /// The files that an interactor is given.
@@ -42,7 +44,7 @@ pub struct Played {
 impl Interactor {
     /// The program will run with its assertions on.
     pub fn new(program: Program, style: Style) -> Interactor {
-        Interactor { program: program.with_assertions(), style }
+        Interactor { program: program.with_assertions(), style, flags: Vec::new() }
     }
 
     /// Plays one game against `subject`. An error means that the interactor is broken.
@@ -55,7 +57,8 @@ impl Interactor {
     ) -> Result<Played, ProgramError> {
         let folder = runner.folder()?.to_owned();
         let (output, feedback) = (folder.join("said"), folder.join("feedback/"));
-        let arguments = self.arguments(secrets, &folder, [&output, &feedback])?;
+        let paths = self.arguments(secrets, &folder, [&output, &feedback])?;
+        let arguments = [&paths[..], &self.flags].concat();
         let mut judge = runner.start_live(&self.program, &arguments, LIMITS, start)?;
         let mut transcript = Transcript::default();
         let subject_failed_first = relay(&mut subject, &mut judge, &mut transcript)?;

@@ -39,6 +39,10 @@ impl Sources {
         self.0.push(SourceFile { path: path.to_owned(), stamp, hash: blake3::hash(contents) });
     }
 
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.0.iter().map(|file| file.path.as_path())
+    }
+
     pub fn contains(&self, path: &Path) -> bool {
         self.0.iter().any(|file| file.path == path)
     }

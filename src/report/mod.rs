@@ -2,15 +2,18 @@
 
 pub mod bench;
 pub mod explanation;
+pub mod export;
 pub mod finding;
 pub mod json;
 pub mod junit;
 mod junit_xml;
 pub mod list;
 pub mod out;
+pub mod package;
 pub mod progress;
 pub mod reading;
 pub mod run;
+pub mod subjects;
 pub mod table;
 pub mod verbose;
 

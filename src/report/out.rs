@@ -55,14 +55,14 @@ pub fn error(error: &Error) {
     note(&format!("{} {error}", paint(BAD, "error:")));
 }
 
-/// Rows with aligned columns. Those in `right` are set flush right; the last may hold colours.
+/// Rows with aligned columns. Those in `right` are set flush right.
 pub fn columns(rows: &[Vec<String>], right: &[usize]) -> String {
-    let width = |column: usize| {
-        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max().unwrap_or(0)
-    };
+    let seen = |cell: &String| anstream::adapter::strip_str(cell).to_string().width();
+    let width =
+        |column: usize| rows.iter().filter_map(|row| row.get(column)).map(seen).max().unwrap_or(0);
     let row = |row: &Vec<String>| {
         let cell = |(column, cell): (usize, &String)| {
-            let padding = " ".repeat(width(column) - cell.width());
+            let padding = " ".repeat(width(column) - seen(cell));
             match right.contains(&column) {
                 true => format!("  {padding}{cell}"),
                 false => format!("  {cell}{padding}"),

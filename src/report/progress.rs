@@ -46,10 +46,14 @@ impl Spinner {
             Progress::Shrinking { size } => self.state[1].store(size, Relaxed),
         }
     }
+
+    pub fn finish(&self) {
+        self.bar.finish_and_clear();
+    }
 }
 
 impl Drop for Spinner {
     fn drop(&mut self) {
-        self.bar.finish_and_clear();
+        self.finish();
     }
 }

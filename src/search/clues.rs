@@ -13,7 +13,8 @@ const MOST_CLUES: usize = 128;
 pub struct Clues {
     pub numbers: Vec<i64>,
     pub texts: Vec<String>,
-    subject: Option<Source>,
+    /// `None` for one whose source is not known.
+    subjects: Vec<Option<Source>>,
 }
 
 #[derive(Debug, Clone)]
@@ -23,32 +24,16 @@ pub struct Source {
 }
 
 /// Whether the subject has a weakness.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Suspicion {
     RuledOut,
     Possible,
     Likely,
 }
 
-impl Clues {
-    pub fn new(subject: Option<Source>, oracles: &[Source], samples: &[String]) -> Clues {
-        let mut clues = Clues::default();
-        subject.iter().chain(oracles).for_each(|source| clues.scan(source));
-        for token in samples.iter().flat_map(|sample| sample.split_whitespace()) {
-            match token.parse() {
-                Ok(number) => clues.add_number(number),
-                Err(_) => clues.add_text(token),
-            }
-        }
-        Clues { subject, ..clues }
-    }
-
-    pub fn is_python(&self) -> bool {
-        self.subject.as_ref().is_some_and(|source| source.is_python)
-    }
-
-    pub fn suspicion(&self, exploit: Exploit) -> Suspicion {
-        let Some(Source { text, is_python }) = &self.subject else { return Suspicion::Possible };
+impl Source {
+    fn suspicion(&self, exploit: Exploit) -> Suspicion {
+        let Source { text, is_python } = self;
         let has_sign = exploit.signs().iter().any(|sign| text.contains(sign));
         match exploit {
             Exploit::PythonDict | Exploit::PythonSet if !is_python => Suspicion::RuledOut,
@@ -60,6 +45,34 @@ impl Clues {
             Exploit::UnorderedMap if !text.contains("#include \"") => Suspicion::RuledOut,
             _ => Suspicion::Possible,
         }
+    }
+}
+
+impl Clues {
+    pub fn new(subjects: Vec<Option<Source>>, oracles: &[Source], samples: &[String]) -> Clues {
+        let mut clues = Clues::default();
+        subjects.iter().flatten().chain(oracles).for_each(|source| clues.scan(source));
+        for token in samples.iter().flat_map(|sample| sample.split_whitespace()) {
+            match token.parse() {
+                Ok(number) => clues.add_number(number),
+                Err(_) => clues.add_text(token),
+            }
+        }
+        Clues { subjects, ..clues }
+    }
+
+    /// Whether every subject is.
+    pub fn is_python(&self) -> bool {
+        !self.subjects.is_empty()
+            && self.subjects.iter().all(|it| it.as_ref().is_some_and(|it| it.is_python))
+    }
+
+    /// The gravest of any subject.
+    pub fn suspicion(&self, exploit: Exploit) -> Suspicion {
+        let of = |it: &Option<Source>| {
+            it.as_ref().map_or(Suspicion::Possible, |it| it.suspicion(exploit))
+        };
+        self.subjects.iter().map(of).max().unwrap_or(Suspicion::Possible)
     }
 
     fn add_number(&mut self, number: i64) {
@@ -159,7 +172,7 @@ mod tests {
     use super::*;
 
     fn of(text: &str, is_python: bool) -> Clues {
-        Clues::new(Some(Source { text: text.to_owned(), is_python }), &[], &[])
+        Clues::new(vec![Some(Source { text: text.to_owned(), is_python })], &[], &[])
     }
 
     #[test]

@@ -28,6 +28,7 @@ pub use oracles::Oracles;
 pub use phase::Phase;
 pub use plan::{Pace, Plan};
 pub use pool::{Dispatcher, Order, Step, run_all, run_pool};
+pub use prepare::Prepared;
 pub use reach::Reach;
 pub use schedule::Schedule;
 pub use seen::{Seen, fingerprint};

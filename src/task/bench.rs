@@ -12,7 +12,9 @@ use super::strategies::clues;
 use super::{Growth, Weakness};
 use crate::finding::{Finding, Progress, Suspect, is_to_blame};
 use crate::format::{Case, Exploit, Shape};
-use crate::judge::{Authority, Error, Input, Judge, Round, Setup, Solution, Subject};
+use crate::judge::{
+    Allowances, Authority, Error, Expected, Input, Judge, Jury, Round, Setup, Solution, Subject,
+};
 use crate::problem::Problem;
 use crate::problem::builtin::Solver;
 use crate::program::{Start, Toolbox, interrupt};
@@ -76,34 +78,95 @@ fn schedule<'a>(
     Schedule::new(Plan::in_turns(format, oracles), strategies)
 }
 
-/// Runs the subject on each shape from a cold start.
+/// One subject's timings so far.
+struct Timer<'t, 'a> {
+    judge: Judge<'a>,
+    /// For the process that is timed, which for a built-in solver is not the subject itself.
+    timed: Judge<'t>,
+    timings: Vec<Timing>,
+    tally: Tally,
+    slowest: Option<(Duration, &'t Shape, Vec<Case>)>,
+    was_cut_short: bool,
+}
+
+impl<'t, 'a> Timer<'t, 'a> {
+    fn time(
+        &mut self,
+        name: &str,
+        shape: Option<&'t Shape>,
+        (input, expected): (&Input<'a>, Option<&Expected>),
+        allowances: Allowances,
+    ) -> Result<(), Error> {
+        let Timer { judge, timed, .. } = self;
+        let (setup, expected) = (judge.jury.setup, judge.contestant.subject.judged_by(expected));
+        let round = Round::new(input, expected);
+        let mut execution = timed.run(round, Start::Cold, setup.limits)?;
+        // One run just past the limit may be noise.
+        if execution.is_too_slow() {
+            execution = timed.run(round, Start::Cold, setup.limits)?;
+        }
+        let failure = judge.verdict(round, &execution)?;
+        let is_judged = judge.last.is_judged;
+        self.was_cut_short |= setup.is_interactive() && !is_judged;
+        let expected = expected.filter(|_| is_judged);
+        self.tally.record(Phase::Maximum, expected, &[true]);
+        let tells_time = execution.fault.is_none() && is_judged || execution.is_too_slow();
+        if let Some(shape) = shape.filter(|_| tells_time)
+            && self.slowest.as_ref().is_none_or(|(time, ..)| execution.cpu > *time)
+        {
+            self.slowest = Some((execution.cpu, shape, input.cases.clone()));
+        }
+        let suspect =
+            failure.map(|it| Suspect::new(input.clone(), expected.cloned(), it, allowances));
+        let exploit = shape.and_then(|shape| shape.exploit);
+        self.timings.push(Timing {
+            shape: name.to_owned(),
+            tests: input.tests(),
+            bytes: input.text().len(),
+            cpu: execution.cpu,
+            peak_memory: execution.peak_memory,
+            judged_by: expected.map(|expected| expected.by),
+            finding: suspect.map(|suspect| finding(judge, suspect, exploit)).transpose()?,
+        });
+        Ok(())
+    }
+}
+
+/// Runs each subject on each shape from a cold start.
 pub fn bench<'a>(
     setup: &'a Setup<'a>,
-    subject: Option<&'a Subject>,
+    subjects: &'a [Subject],
     seed: u64,
     progress: &dyn Fn(Progress),
-) -> Result<Benched, Error> {
-    let (Some(problem), Some(subject)) = (setup.problem, subject) else {
+) -> Result<Vec<Benched>, Error> {
+    let Some(problem) = setup.problem.filter(|_| !subjects.is_empty()) else {
         let message =
             "there is nothing to time: name a program, or set `trusted` in the problem file";
         return Err(Error::Usage(message.to_owned()));
     };
-    let process = match subject.solution {
-        Solution::Solver(solver) => as_process(solver, problem)?,
-        Solution::Program(_) => Subject::new(subject.solution.clone()),
+    let process = |subject: &Subject| match subject.solution {
+        Solution::Solver(solver) => as_process(solver, problem),
+        Solution::Program(_) => Ok(Subject::new(subject.solution.clone())),
     };
-    let (mut judge, mut timed) = (Judge::new(setup, subject), Judge::new(setup, &process));
-    let (format, clues) = (&problem.format, clues(setup, subject, &[]));
+    let processes = subjects.iter().map(process).collect::<Result<Vec<_>, _>>()?;
+    let (format, clues, mut jury) =
+        (&problem.format, clues(setup, subjects, &[]), Jury::new(setup));
     let mut more: Vec<Shape> = clues.hacks(format).map(|(hack, _)| hack).collect();
-    more.extend(slow_shapes(&mut judge.jury, format, seed)?);
-    let mut schedule = schedule(setup, problem, more.clone(), seed);
-    let (shapes, mut slowest) = (format.shapes(), None::<(Duration, &Shape, Vec<Case>)>);
-    let (mut timings, mut tally) = (Vec::new(), Tally::default());
+    more.extend(slow_shapes(&mut jury, format, seed)?);
+    let (mut schedule, shapes) = (schedule(setup, problem, more.clone(), seed), format.shapes());
+    let timer = |(subject, process)| Timer {
+        judge: Judge::new(setup, subject),
+        timed: Judge::new(setup, process),
+        timings: Vec::new(),
+        tally: Tally::default(),
+        slowest: None,
+        was_cut_short: false,
+    };
+    let mut timers: Vec<Timer> = subjects.iter().zip(&processes).map(timer).collect();
     let (mut unbuilt, mut objection, mut generated) = (Vec::new(), None, 0);
-    let mut was_cut_short = false;
     while let Step::Job(trial) = schedule.next() {
         let (index, allowances) = (trial.index, trial.allowances);
-        let prepared = trial.prepare(&mut judge.jury, None)?;
+        let prepared = trial.prepare(&mut jury, None)?;
         // Part of a file is not of maximum size, so the whole is timed even if it is not judged.
         let (input, expected) = match prepared.left_out {
             0 => (prepared.input, prepared.expected),
@@ -115,56 +178,34 @@ pub fn bench<'a>(
             objection = objection.or(prepared.objection);
             continue;
         };
-        let round = Round::new(&input, expected.as_ref());
-        let mut execution = timed.run(round, Start::Cold, setup.limits)?;
-        // One run just past the limit may be noise.
-        if execution.is_too_slow() {
-            execution = timed.run(round, Start::Cold, setup.limits)?;
-        }
-        let failure = judge.verdict(round, &execution)?;
-        was_cut_short |= setup.is_interactive() && !judge.last.is_judged;
-        let expected = expected.filter(|_| judge.last.is_judged);
-        tally.record(Phase::Maximum, expected.as_ref(), &[true]);
         let shape = shapes.iter().chain(&more).find(|it| Some(&it.name) == prepared.shape.as_ref());
-        let tells_time =
-            execution.fault.is_none() && judge.last.is_judged || execution.is_too_slow();
-        if let Some(shape) = shape.filter(|_| tells_time)
-            && slowest.as_ref().is_none_or(|(time, ..)| execution.cpu > *time)
-        {
-            slowest = Some((execution.cpu, shape, input.cases.clone()));
-        }
-        let (tests, bytes, judged_by) =
-            (input.tests(), input.text().len(), expected.as_ref().map(|expected| expected.by));
-        let suspect = failure.map(|failure| Suspect::new(input, expected, failure, allowances));
-        let finding = suspect.map(|it| finding(&mut judge, it, prepared.exploit)).transpose()?;
-        timings.push(Timing {
-            shape: prepared.shape.unwrap_or_else(|| {
-                generated += 1;
-                format!("generator, input {generated}")
-            }),
-            tests,
-            bytes,
-            cpu: execution.cpu,
-            peak_memory: execution.peak_memory,
-            judged_by,
-            finding,
+        let name = prepared.shape.unwrap_or_else(|| {
+            generated += 1;
+            format!("generator, input {generated}")
         });
-        progress(Progress::Searching { cases: timings.len() as u64 });
+        for timer in &mut timers {
+            timer.time(&name, shape, (&input, expected.as_ref()), allowances)?;
+        }
+        progress(Progress::Searching { cases: timers[0].timings.len() as u64 });
     }
     if interrupt::requested().is_some() {
         return Err(Error::Interrupted);
     }
-    if timings.is_empty() {
+    if timers[0].timings.is_empty() {
         let said = objection.map(|objection| format!("\n{objection}")).unwrap_or_default();
         let message = "no valid input of maximum size could be made; add a `generator`";
         return Err(Error::CannotJudge(format!("{message}{said}")));
     }
     unbuilt.extend_from_slice(schedule.unbuilt_shapes());
-    let growth = match slowest {
-        Some((_, shape, cases)) => growth(&mut timed, format, shape, cases)?,
-        None => None,
+    let conclude = |mut timer: Timer| {
+        let growth = match timer.slowest.take() {
+            Some((_, shape, cases)) => growth(&mut timer.timed, format, shape, cases)?,
+            None => None,
+        };
+        let Timer { timings, tally, was_cut_short, .. } = timer;
+        Ok(Benched { growth, ..conclude(setup, timings, &tally, &unbuilt, was_cut_short)? })
     };
-    Ok(Benched { growth, ..conclude(setup, timings, &tally, &unbuilt, was_cut_short)? })
+    timers.into_iter().map(conclude).collect()
 }
 
 fn finding<'a>(

@@ -1,7 +1,7 @@
 //! What a pass is worth: why it is weak evidence, or none at all.
 
 use super::StoppedBy;
-use super::hunt::Catch;
+use super::catch::Catch;
 use crate::finding::Finding;
 use crate::judge::{Authority, Error, Setup, section};
 use crate::program::Verdict;

@@ -25,9 +25,9 @@ pub struct Growth {
 }
 
 /// Times `cases`, which are of `shape`, and then halves of that, until two in a row have finished.
-pub(super) fn growth<'a>(
-    timed: &mut Judge<'a>,
-    format: &'a Format,
+pub(super) fn growth(
+    timed: &mut Judge,
+    format: &Format,
     shape: &Shape,
     mut cases: Vec<Case>,
 ) -> Result<Option<Growth>, Error> {

@@ -1,13 +1,16 @@
 //! What each command does, one file each. A task returns values and prints nothing.
 
 mod bench;
+mod catch;
 #[warn(missing_docs)]
 mod cross_check;
 mod evidence;
 mod explain;
+pub mod export;
 mod fuzzing;
 mod growth;
 mod hunt;
+pub mod package_replay;
 mod replay;
 mod shrink;
 mod slow_shapes;

@@ -15,10 +15,10 @@ pub fn shrink<'a>(
     settings: &Settings,
 ) -> Summary {
     let (mut summary, started) = (Summary::default(), Instant::now());
-    let mut judges = [Judge::new(setup, subject)];
+    let mut judge = Judge::new(setup, subject);
     let mut why_not = String::new();
     let mut run = || -> Result<(), Error> {
-        let judge = &mut judges[0];
+        let judge = &mut judge;
         let input = judge.jury.admit(file)?;
         let path = file.path.clone().filter(|path| path.extension() == Some("in".as_ref()));
         let stored = path.map(Stored::File);
@@ -44,12 +44,13 @@ pub fn shrink<'a>(
         drop(case);
         if let Some(suspect) = suspect {
             let minimising = settings.minimising(setup, None);
-            summary.findings.push(minimise(&mut judges, suspect, &minimising)?);
+            summary.findings.push(minimise(&mut [judge], suspect, &minimising)?);
         }
         Ok(())
     };
     let end = run();
-    summary.add_usage(&judges);
+    summary.usage.add(&judge.jury.usage);
+    summary.usage.add(&judge.contestant.usage);
     summary.conclude(setup, end, || {
         format!("{why_not}; put the right answer beside the input as NAME.ans, or set `trusted`")
     });

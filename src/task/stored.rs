@@ -1,7 +1,9 @@
 //! Judging a case that the user keeps.
 
+use std::time::Instant;
+
 use crate::finding::{Origin, Stored, StoredAnswer, Suspect};
-use crate::judge::{Allowances, Authority, Error, Expected, Input, Judge, Jury, Series};
+use crate::judge::{Allowances, Authority, Error, Expected, Input, Judge, Jury, Panel, Series};
 use crate::search::{Phase, Tally};
 
 /// A valid input, with the best answer that can be had.
@@ -80,25 +82,29 @@ impl<'a> Answered<'a> {
         &self,
         judge: &mut Judge<'a>,
     ) -> Result<(Tally, Option<Suspect<'a>>), Error> {
-        let (expected, mut series) =
-            (self.expected.as_ref(), Series::thorough(self.choices.clone()));
+        let mut series = Series::thorough(self.choices.clone());
+        let expected = judge.contestant.subject.judged_by(self.expected.as_ref());
         let suspect = Suspect::find(judge, &self.input, expected, self.allowances, &mut series)?;
-        let mut tally = self.tally(series.is_judged);
+        let mut tally = self.tally(series.is_judged && expected.is_some());
         tally.record_games(judge.jury.setup, &self.input, &series);
         Ok((tally, suspect))
     }
 }
 
+/// What each subject made of the case, or nothing if `--where` leaves nothing of it.
 pub(super) fn try_stored<'a>(
-    judge: &mut Judge<'a>,
+    panel: &mut Panel<'a>,
     stored: &Stored,
-) -> Result<(Tally, Option<Suspect<'a>>), Error> {
-    let started = std::time::Instant::now();
-    let Some(case) = Answered::read(&mut judge.jury, stored)? else {
-        return Ok((Tally::default(), None));
+    is_in: impl Fn(usize) -> bool,
+) -> Result<Vec<(usize, Tally, Option<Suspect<'a>>)>, Error> {
+    let mut started = Instant::now();
+    let Some(case) = Answered::read(panel.jury(), stored)? else { return Ok(Vec::new()) };
+    let subjects = panel.subjects();
+    let try_subject = |subject| {
+        let (mut tally, suspect) = case.try_subject(panel.judge(subject))?;
+        tally.of(Phase::Corpus).time = std::mem::replace(&mut started, Instant::now()).elapsed();
+        let origin = Origin { phase: Some(Phase::Corpus), ..Origin::default() };
+        Ok((subject, tally, suspect.map(|suspect| Suspect { origin, ..suspect })))
     };
-    let (mut tally, suspect) = case.try_subject(judge)?;
-    tally.of(Phase::Corpus).time = started.elapsed();
-    let origin = Origin { phase: Some(Phase::Corpus), ..Origin::default() };
-    Ok((tally, suspect.map(|suspect| Suspect { origin, ..suspect })))
+    (0..subjects).filter(|subject| is_in(*subject)).map(try_subject).collect()
 }

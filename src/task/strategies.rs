@@ -15,7 +15,7 @@ use crate::search::{Clues, Guide, Source};
 /// The numbers of a larger sample are no clue.
 const LARGEST_SAMPLE: u64 = 1 << 10;
 
-pub(super) fn clues(setup: &Setup, subject: &Subject, samples: &[Case]) -> Clues {
+pub(super) fn clues(setup: &Setup, subjects: &[Subject], samples: &[Case]) -> Clues {
     let source = |program: &Program| {
         let path = program.source()?;
         let text = String::from_utf8_lossy(&fs::read(path).ok()?).into_owned();
@@ -25,7 +25,7 @@ pub(super) fn clues(setup: &Setup, subject: &Subject, samples: &[Case]) -> Clues
     let samples = samples.iter().filter(|sample| sample.bulk() <= LARGEST_SAMPLE);
     let texts = samples.filter_map(|it| Some(setup.format()?.render(std::slice::from_ref(it))));
     Clues::new(
-        subject.solution.program().and_then(source),
+        subjects.iter().map(|it| it.solution.program().and_then(source)).collect(),
         &oracles.filter_map(source).collect::<Vec<_>>(),
         &texts.collect::<Vec<_>>(),
     )

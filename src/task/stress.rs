@@ -1,18 +1,22 @@
 //! The search for a failing input: the stored cases, then the schedule, then the finding.
 
+use std::ops::Range;
 use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::catch::{Catch, Tried, add_to_each, ceiling, is_over_a_limit};
 use super::evidence::{weaknesses, why_nothing_was_judged};
-use super::hunt::{Catch, Hunt, Trials, Tried};
+use super::hunt::{Hunt, Trials};
 use super::stored::try_stored;
 use super::strategies::{builds_a_table, clues, strategies};
 use super::{StoppedBy, Summary, replay};
 use crate::finding::{Corpus, Minimising, Progress, Stored, hint_at_size, minimise};
 use crate::format::Case;
-use crate::judge::{Error, Input, Judge, Jury, Setup, Solution, Subject, Traced, Tracer, lock};
+use crate::judge::{Error, Input, Jury, Panel, Setup, Solution, Subject, Traced, Tracer, lock};
 use crate::program::Program;
 use crate::search::{
     Guide, Oracles, Order, Pace, Plan, Schedule, Shard, Turnstile, run_all, run_pool,
@@ -36,6 +40,8 @@ pub struct Settings<'p> {
     pub cases: Option<u64>,
     pub time: Option<Duration>,
     pub shrink_time: Duration,
+    /// Whether a TLE or an MLE is shrunk too.
+    pub shrinks_breaches: bool,
     pub jobs: usize,
     pub shard: Shard,
     pub corpus: Corpus,
@@ -44,8 +50,12 @@ pub struct Settings<'p> {
 
 impl Settings<'_> {
     /// One for each job.
-    pub(super) fn judges<'a>(&self, setup: &'a Setup<'a>, subject: &'a Subject) -> Vec<Judge<'a>> {
-        (0..self.jobs).map(|_| Judge::new(setup, subject)).collect()
+    pub(super) fn panels<'a>(
+        &self,
+        setup: &'a Setup<'a>,
+        subjects: &'a [Subject],
+    ) -> Vec<Panel<'a>> {
+        (0..self.jobs).map(|_| Panel::new(setup, subjects)).collect()
     }
 
     /// For shrinking that starts now, after a search that had to end by `deadline`.
@@ -84,75 +94,83 @@ fn confirming_time(setup: &Setup) -> Duration {
     (setup.limits.time * CONFIRMING_LIMITS).max(LEAST_CONFIRMING_TIME) - REPORTING_TIME
 }
 
-/// Runs the corpus and then searches, until a failure or the end of the budget.
+/// Runs the corpus and then searches, until each subject has failed or the budget has ended. Gives
+/// a summary for each.
 pub fn stress<'a>(
     setup: &'a Setup<'a>,
-    subject: Option<&'a Subject>,
+    subjects: &'a [Subject],
     settings: &Settings,
-) -> Summary {
-    let Some(subject) = subject else {
+) -> Vec<Summary> {
+    if subjects.is_empty() {
         setup.warn("there is no subject and no `trusted`, so only the stored answers were checked");
-        return Summary { passed: Vec::new(), ..replay(setup, None, None, settings) };
-    };
+        let replayed = replay(setup, subjects, None, settings).into_iter();
+        return replayed.map(|summary| Summary { passed: Vec::new(), ..summary }).collect();
+    }
     if setup.format().is_some_and(|format| format.exceeds_generation()) {
         setup.warn(
             "the bounds allow inputs of more than 64 MB, and none that large is made; is a \
              constraint missing?",
         );
     }
+    let summary = |_| Summary { seed: Some(settings.seed), ..Summary::default() };
     let mut run = Stress {
         setup,
         settings,
-        judges: settings.judges(setup, subject),
-        catch: Catch::default(),
-        summary: Summary { seed: Some(settings.seed), ..Summary::default() },
+        subjects,
+        panels: settings.panels(setup, subjects),
+        catches: subjects.iter().map(|_| Catch::default()).collect(),
+        summaries: subjects.iter().map(summary).collect(),
         deadline: None,
     };
-    let end = run.find();
-    let end = run.make_finding(end);
-    let Stress { mut summary, judges, catch, .. } = run;
-    summary.add_usage(&judges);
-    let stopped_by = summary.stopped_by;
-    summary
-        .conclude(setup, end, || why_nothing_was_judged(setup, settings.shard, &catch, stopped_by));
-    summary
+    let started = Instant::now();
+    run.find();
+    let ended = Instant::now();
+    (0..subjects.len()).for_each(|subject| run.conclude(subject, started..ended));
+    run.summaries
 }
 
 struct Stress<'s, 'a> {
     setup: &'a Setup<'a>,
     settings: &'s Settings<'s>,
-    judges: Vec<Judge<'a>>,
-    catch: Catch<'a>,
-    summary: Summary,
-    /// The end of `--time`.
+    subjects: &'a [Subject],
+    /// One for each job.
+    panels: Vec<Panel<'a>>,
+    /// One of each for each subject.
+    catches: Vec<Catch<'a>>,
+    summaries: Vec<Summary>,
+    /// The end of `--time`, until the first finding has been shrunk.
     deadline: Option<Instant>,
 }
 
 impl<'a> Stress<'_, 'a> {
-    fn find(&mut self) -> Result<(), Error> {
-        let started = Instant::now();
-        let stored = self.settings.corpus.cases()?;
-        let own = self.settings.shard.select(stored.clone());
-        let work = |judge: &mut Judge<'a>, stored: Stored| {
-            let (tally, suspect) = try_stored(judge, &stored)?;
-            Ok(Tried { tally, suspect, ..Tried::default() })
+    fn find(&mut self) {
+        let stored = match self.settings.corpus.cases() {
+            Ok(stored) => stored,
+            Err(error) => {
+                return self.catches.iter_mut().for_each(|catch| catch.stop(Err(error.clone())));
+            }
         };
-        run_all(&mut self.judges, own.into_iter(), work, |tried| self.catch.add(tried));
+        let own = self.settings.shard.select(stored.clone());
+        let are_in: Vec<AtomicBool> = self.subjects.iter().map(|_| AtomicBool::new(true)).collect();
+        let work = |panel: &mut Panel<'a>, stored: Stored| {
+            let tried = try_stored(panel, &stored, |subject| are_in[subject].load(Relaxed))?;
+            let named =
+                |(subject, tally, suspect)| (subject, Tried { tally, suspect, ..Tried::default() });
+            Ok(tried.into_iter().map(named).collect())
+        };
+        run_all(&mut self.panels, own.into_iter(), work, |tried| {
+            let flow = add_to_each(&mut self.catches, tried);
+            are_in
+                .iter()
+                .zip(&self.catches)
+                .for_each(|(it, catch)| it.store(catch.is_in(), Relaxed));
+            flow
+        });
         let now = Instant::now();
         self.deadline = self.settings.time.map(|time| now + time);
-        if self.catch.end.is_none() {
+        if self.catches.iter().any(Catch::is_in) {
             self.search(&stored, now);
         }
-        self.summary.tally = self.catch.tally.clone();
-        self.summary.distinct = self.setup.problem.is_none().then_some(self.catch.distinct);
-        // Other threads may have been busy with later inputs, which is no part of this search.
-        let ended = self.catch.end.as_ref().map_or_else(Instant::now, |(_, when)| *when);
-        self.summary.elapsed = ended - started;
-        if let Some((why, _)) = self.catch.end.take() {
-            self.summary.stopped_by = why.as_ref().ok().copied();
-            why?;
-        }
-        Ok(())
     }
 
     fn search(&mut self, stored: &[Stored], start: Instant) {
@@ -163,8 +181,7 @@ impl<'a> Stress<'_, 'a> {
         let shares_search = setup
             .search
             .is_some_and(|search| search.remembers || has_to_repeat && search.affordable.is_none());
-        let subject = self.judges[0].contestant.subject;
-        let programs = [Some(&subject.solution), setup.trusted.as_ref()].into_iter().flatten();
+        let programs = self.subjects.iter().map(|subject| &subject.solution).chain(&setup.trusted);
         let mut programs = programs.filter_map(Solution::program).chain(&setup.reference);
         let plan = Plan {
             format: setup.format(),
@@ -181,10 +198,10 @@ impl<'a> Stress<'_, 'a> {
             jobs: settings.jobs,
             time_limit: setup.limits.time,
         };
-        let (clues, guide) = (clues(setup, subject, &samples), Mutex::new(Guide::default()));
+        let (clues, guide) = (clues(setup, self.subjects, &samples), Mutex::new(Guide::default()));
         let mut schedule =
             Schedule::new(plan, strategies(setup, samples, &clues, &guide, settings.seed));
-        if let Some(bytes) = self.catch.over_a_limit_at() {
+        if let Some(bytes) = ceiling(&self.catches) {
             schedule.lower_ceiling(bytes);
         }
         let shared_search = shares_search.then(|| {
@@ -203,47 +220,76 @@ impl<'a> Stress<'_, 'a> {
         let order = if pace == Pace::Clock { Order::AsFinished } else { Order::AsGiven };
         let tracer = setup.tracer.as_ref();
         let mut hunt =
-            Hunt { schedule, tracer, catch: &mut self.catch, progress: settings.progress };
+            Hunt { schedule, tracer, catches: &mut self.catches, progress: settings.progress };
         while_building(tracer, || {
-            run_pool(&mut self.judges, order, &mut hunt, |judge, job| trials.run(judge, job));
+            run_pool(&mut self.panels, order, &mut hunt, |panel, job| trials.run(panel, job));
         });
         let traced = tracer.and_then(|tracer| tracer.built(Traced::Subject)?);
-        self.summary.unreached = traced.and_then(|traced| lock(&guide).unreached(&traced.lines));
+        self.summaries[0].unreached =
+            traced.and_then(|traced| lock(&guide).unreached(&traced.lines));
 
         let schedule = hunt.schedule;
         if let Some(shared) = trials.shared_search {
             // Shrinking needs what that search has learnt.
-            let own = std::mem::replace(&mut self.judges[0].jury, shared.into_inner());
-            self.summary.usage.add(&own.usage);
+            let own = std::mem::replace(self.panels[0].jury(), shared.into_inner());
+            self.panels[0].jury().usage.add(&own.usage);
         }
-        self.summary.stopped_by = Some(match () {
+        let stopped_by = Some(match () {
             () if schedule.is_late() => StoppedBy::Time,
             () if schedule.has_given_all_cases() => StoppedBy::Cases,
             () => StoppedBy::Exhausted,
         });
-        self.summary.exhausted = schedule.has_tried_all()
-            && !schedule.is_late()
-            && self.catch.suspect.is_none()
-            && settings.shard == Shard::WHOLE
-            && self.catch.tally.total().skipped == 0
-            && self.catch.tally.unexplored == 0;
-        if !self.summary.exhausted {
-            let (unbuilt, stopped_by) = (schedule.unbuilt_shapes(), self.summary.stopped_by);
-            self.summary.weaknesses = weaknesses(setup, &self.catch, unbuilt, stopped_by);
+        let has_tried_all =
+            schedule.has_tried_all() && !schedule.is_late() && settings.shard == Shard::WHOLE;
+        for (summary, catch) in self.summaries.iter_mut().zip(&self.catches) {
+            summary.stopped_by = stopped_by;
+            summary.exhausted = has_tried_all
+                && catch.suspect.is_none()
+                && catch.tally.total().skipped == 0
+                && catch.tally.unexplored == 0;
+            if !summary.exhausted {
+                summary.weaknesses =
+                    weaknesses(setup, catch, schedule.unbuilt_shapes(), stopped_by);
+            }
         }
     }
 
+    fn conclude(&mut self, subject: usize, search: Range<Instant>) {
+        let (setup, shard) = (self.setup, self.settings.shard);
+        let (summary, catch) = (&mut self.summaries[subject], &mut self.catches[subject]);
+        summary.tally = catch.tally.clone();
+        summary.distinct = setup.problem.is_none().then_some(catch.distinct);
+        // Other threads may have been busy with later inputs, which is no part of this search.
+        summary.elapsed = catch.end.as_ref().map_or(search.end, |(_, when)| *when) - search.start;
+        let mut end = Ok(());
+        if let Some((why, _)) = catch.end.take() {
+            summary.stopped_by = why.as_ref().ok().copied();
+            end = why.map(drop);
+        }
+        let end = self.make_finding(subject, end);
+        let (summary, catch) = (&mut self.summaries[subject], &self.catches[subject]);
+        summary.add_usage(&mut self.panels, subject);
+        let stopped_by = summary.stopped_by;
+        summary.conclude(setup, end, || why_nothing_was_judged(setup, shard, catch, stopped_by));
+    }
+
     /// Shrinks and stores what was caught, however the search ended.
-    fn make_finding(&mut self, end: Result<(), Error>) -> Result<(), Error> {
-        let minimising = self.settings.minimising(self.setup, self.deadline);
-        let Some(suspect) = self.catch.suspect.take() else {
-            let jury = &mut self.judges[0].jury;
-            return end.map_err(|error| hint_at_size(jury, error, minimising.end));
+    fn make_finding(&mut self, subject: usize, end: Result<(), Error>) -> Result<(), Error> {
+        let mut minimising = self.settings.minimising(self.setup, self.deadline);
+        let Some(suspect) = self.catches[subject].suspect.take() else {
+            let (jury, is_first) = (self.panels[0].jury(), subject == 0);
+            return end
+                .map_err(|it| if is_first { hint_at_size(jury, it, minimising.end) } else { it });
         };
         if let Err(error) = end {
             self.setup.warn(format!("the search for a wrong answer stopped: {error}"));
         }
-        self.summary.findings.push(minimise(&mut self.judges, suspect, &minimising)?);
+        if is_over_a_limit(&suspect) && !self.settings.shrinks_breaches {
+            minimising.shrink_until = Instant::now();
+        }
+        self.deadline = None;
+        let mut judges: Vec<_> = self.panels.iter_mut().map(|panel| panel.judge(subject)).collect();
+        self.summaries[subject].findings.push(minimise(&mut judges, suspect, &minimising)?);
         Ok(())
     }
 }

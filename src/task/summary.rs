@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::evidence::{Weakness, check_differences, check_evidence, warnings};
 use crate::finding::Finding;
-use crate::judge::{Error, Judge, RunTimes, Setup};
+use crate::judge::{Error, Panel, RunTimes, Setup};
 use crate::program::interrupt;
 use crate::search::{Tally, Unreached};
 
@@ -48,11 +48,8 @@ pub enum StoppedBy {
 }
 
 impl Summary {
-    pub(super) fn add_usage(&mut self, judges: &[Judge]) {
-        for judge in judges {
-            self.usage.add(&judge.jury.usage);
-            self.usage.add(&judge.contestant.usage);
-        }
+    pub(super) fn add_usage(&mut self, panels: &mut [Panel], subject: usize) {
+        panels.iter_mut().for_each(|panel| self.usage.add(&panel.usage(subject)));
     }
 
     /// Settles how the run ended. `nothing` says why no case was judged, if none was.

@@ -6,6 +6,7 @@ mod checks;
 mod corpus;
 mod draws;
 mod evidence;
+mod export;
 #[cfg(feature = "rules")]
 mod families;
 mod findings;
@@ -16,11 +17,13 @@ mod hacks;
 mod interact;
 mod interactors;
 mod junit;
+mod packages;
 #[cfg(feature = "rules")]
 mod problem_files;
 mod programs;
 mod searching;
 mod statements;
+mod subjects;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -16,6 +16,7 @@ mod refusals;
 mod shapes;
 mod shrinking;
 mod tight;
+mod validator;
 
 use counterplay::internal::format::{Case, Format, Seeded, Value};
 use proptest::test_runner::{Config, RngSeed};

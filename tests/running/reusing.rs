@@ -284,9 +284,8 @@ fn checkers_and_validators_decide_each_case_on_its_own() {
         ("checker.py", "import sys\nexit(42 if open(sys.argv[2]).read() == input() else 43)"),
         ("validator.py", "exit(42 if input() == 'yes' else 43)"),
     ]);
-    let checker = Checker { program: project.build("checker.py").unwrap(), style: Style::Kattis };
-    let validator =
-        Validator { program: project.build("validator.py").unwrap(), style: Style::Kattis };
+    let checker = Checker::new(project.build("checker.py").unwrap(), Style::Kattis);
+    let validator = Validator::new(project.build("validator.py").unwrap(), Style::Kattis);
     let mut runner = runner();
     for text in ["yes", "yes", "yes", "no", "yes", "yes", "no", "no", "yes"] {
         let bytes = text.as_bytes();

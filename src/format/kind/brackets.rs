@@ -38,6 +38,7 @@ fn declare(declarer: &mut Declarer, name: &Name, arguments: &mut Arguments) -> P
 }
 
 impl Spelling for Brackets {
+    const NAME: &'static str = "brackets";
     const RULE: Option<&'static str> = Some("balanced brackets");
 
     /// The state is how many are open.

@@ -19,6 +19,7 @@ pub(super) const DIGITS: Known = Known {
 struct Digits;
 
 impl Spelling for Digits {
+    const NAME: &'static str = "digits";
     const NOUN: &'static str = "digit";
     const IS_NUMBER: bool = true;
     const RULE: Option<&'static str> = Some("no leading zero");

@@ -293,6 +293,14 @@ impl Graph {
 }
 
 impl Kind for Graph {
+    fn as_data(&self) -> serde_json::Value {
+        let EdgeRules { directed, connected, acyclic, loops, multi } = self.rules;
+        serde_json::json!({
+            "vertices": self.vertices.as_data(), "first": self.first, "directed": directed,
+            "connected": connected, "acyclic": acyclic, "loops": loops, "multi": multi,
+        })
+    }
+
     fn traits(&self) -> Traits {
         ENDS
     }

@@ -18,6 +18,7 @@ pub(super) const LINE: Known = Known {
 struct Line;
 
 impl Spelling for Line {
+    const NAME: &'static str = "line";
     fn read(&self, reader: &mut Reader, expected: &Expectation) -> Read<String> {
         let takes_spaces = expected.is_known[usize::from(b' ')];
         let Some(mut text) = reader.rest_of_line(takes_spaces) else {

@@ -133,6 +133,11 @@ pub(super) trait Kind: Debug + Send + Sync {
         0
     }
 
+    /// What `validator.py` has to know of it, beyond what the methods above say.
+    fn as_data(&self) -> serde_json::Value {
+        serde_json::json!({})
+    }
+
     fn as_graph(&self) -> Option<&Graph> {
         None
     }

@@ -79,6 +79,10 @@ fn reordered(tree: &Tree, order: &[usize]) -> Tree {
 }
 
 impl Kind for Parents {
+    fn as_data(&self) -> serde_json::Value {
+        serde_json::json!({"root": self.root})
+    }
+
     fn traits(&self) -> Traits {
         Traits { are_independent: false, are_vertices: true, have_weight: false, ..Traits::SYMBOLS }
     }

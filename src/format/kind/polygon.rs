@@ -93,6 +93,10 @@ fn bounds(draft: &Draft, var: usize, group: Place) -> [Span; 2] {
 }
 
 impl Kind for Polygon {
+    fn as_data(&self) -> serde_json::Value {
+        serde_json::json!({"is_convex": self.is_convex})
+    }
+
     fn traits(&self) -> Traits {
         COORDINATES
     }

@@ -70,6 +70,10 @@ impl Real {
 }
 
 impl Kind for Real {
+    fn as_data(&self) -> serde_json::Value {
+        serde_json::json!({"decimals": [self.least, self.most]})
+    }
+
     fn decimals(&self) -> u32 {
         self.most
     }

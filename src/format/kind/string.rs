@@ -54,6 +54,8 @@ pub(super) trait Spelling: Debug + Send + Sync + 'static {
     /// See [`Kind::levels`].
     const LEVELS: usize = 1;
     const IS_NUMBER: bool = false;
+    /// What `validator.py` calls it.
+    const NAME: &'static str = "plain";
     /// What [`Spelling::step`] holds a string to, if anything.
     const RULE: Option<&'static str> = None;
 
@@ -231,6 +233,10 @@ impl<S: Spelling> Text<S> {
 }
 
 impl<S: Spelling> Kind for Text<S> {
+    fn as_data(&self) -> serde_json::Value {
+        serde_json::json!({"spelling": S::NAME})
+    }
+
     fn traits(&self) -> Traits {
         Traits::SYMBOLS
     }

@@ -53,7 +53,7 @@ fn number_at(format: &Format, values: &[Value], slot: usize, place: Place) -> i1
 
 impl PairCondition {
     /// The slots that differ from place to place on one side.
-    fn indexed_slots(&self, format: &Format, side: usize) -> Vec<usize> {
+    pub fn indexed_slots(&self, format: &Format, side: usize) -> Vec<usize> {
         let slots = self.condition.slots.iter().map(|slot| unpaired(*slot));
         let own = slots.filter(|(slot, on)| *on == side && format.is_indexed(*slot));
         own.map(|(slot, _)| slot).collect()

@@ -139,11 +139,6 @@ impl<'a> Schedule<'a> {
         self.ceiling.is_none() && self.lanes.iter().any(|lane| lane.strategy.has_tried_all())
     }
 
-    /// After a TLE, the length in bytes that inputs have to stay under.
-    pub fn ceiling(&self) -> Option<usize> {
-        self.ceiling
-    }
-
     pub fn unbuilt_shapes(&self) -> &[String] {
         &self.unbuilt
     }
