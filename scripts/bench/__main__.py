@@ -20,6 +20,7 @@ import real
 import solvers
 import statements
 import strategies
+import subjects
 from common import BINARY, PROJECT
 
 SECTIONS: dict[str, Callable[[], None]] = {
@@ -28,6 +29,7 @@ SECTIONS: dict[str, Callable[[], None]] = {
     "limit": solvers.limit,
     "rate": rates.rate,
     "games": games.games,
+    "subjects": subjects.subjects,
     "growth": growth.growth,
     "catch": catching.catch,
     "uniform": catching.uniform,

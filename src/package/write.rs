@@ -29,7 +29,7 @@ impl Kattis {
         ] {
             if is_used {
                 return Err(Error::Usage(format!(
-                    "`{hook}` in the rules cannot go into a Kattis package; write it as a program \
+                    "`{hook}` in the rules cannot go into a Kattis package; move it to a program \
                      and name that in `{key}`, or use --format plain"
                 )));
             }

@@ -125,6 +125,17 @@ fn an_accepted_solution_that_fails_is_a_finding_even_where_it_gave_the_answers()
 }
 
 #[test]
+fn a_bound_that_no_shape_has_is_searched_for() {
+    let folder = Folder::new();
+    let constraints = "['|x| <= 1000', '|y| <= 1000', '|z| <= 1000', 'x != y', 'y != z', 'x != z']";
+    let problem = format!("accepted = ['a.py']\ninput = 'x y z'\nconstraints = {constraints}");
+    folder.write("problem.toml", problem).write("a.py", "print(input())");
+    let report = folder.json(0, "export . --format plain --out out --seed 1 --cases 10");
+    assert_eq!(report["unreached_bounds"], json!([]));
+    assert!(has_warning(&report, "no sample"));
+}
+
+#[test]
 fn numbered_files_say_that_they_lack_the_checker() {
     let folder = setting("checker = 'check.py'");
     folder.write(

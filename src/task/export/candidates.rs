@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::finding::{Finding, Stored};
-use crate::format::{Case, Format, Pack};
+use crate::format::{Bound, Case, Format, Pack};
 use crate::judge::{Error, Input, Jury, Setup, Subject};
 use crate::problem::Problem;
 use crate::program::Verdict;
@@ -18,7 +18,9 @@ const SMALL_TESTS: usize = 200;
 const MOST_REJECTED: usize = 2000;
 /// Files from the generator, and of small random tests; and the trials that each may take.
 const DRAWN_FILES: usize = 3;
-const MOST_TRIALS: usize = 400;
+const MOST_TRIALS: u64 = 400;
+/// Random files that are looked through for a bound. No solution runs on them, so they are cheap.
+const FILES_FOR_BOUNDS: usize = 300;
 /// So that a name fits in the report's table.
 const LONGEST_NAME: usize = 48;
 
@@ -32,7 +34,7 @@ pub enum Kind {
     Small,
     Coverage,
     Shape,
-    /// Kept only for what no other shows: a stored case, or a TLE that a search met by the clock.
+    /// Kept only for what no other shows: a bound, a stored case, or a TLE that was met by the clock.
     Spare,
 }
 
@@ -106,7 +108,7 @@ fn drawn<'a>(
     let (mut schedule, mut inputs) = (Schedule::new(plan, vec![Box::new(strategy)]), Vec::new());
     while inputs.len() < most
         && let Step::Job(trial) = schedule.next()
-        && trial.index < MOST_TRIALS as u64
+        && trial.index < MOST_TRIALS
     {
         let index = trial.index;
         let prepared = trial.prepare(jury, None)?;
@@ -174,5 +176,30 @@ pub fn gather<'a>(
         add(&mut all, format, (Kind::Spare, &shows), &input);
     }
     others.into_iter().try_for_each(|stored| add_stored(&mut all, Kind::Spare, stored))?;
+    reach_bounds(&mut all, jury, format, seed)?;
     Ok(all)
+}
+
+/// No shape has the least of a value that has to differ from its neighbours, but chance may.
+fn reach_bounds<'a>(
+    candidates: &mut Vec<Candidate>,
+    jury: &mut Jury<'a>,
+    format: &'a Format,
+    seed: u64,
+) -> Result<(), Error> {
+    let mut missing = unreached_bounds(format, candidates);
+    let most = if missing.is_empty() { 0 } else { FILES_FOR_BOUNDS };
+    for (_, input) in drawn(jury, format, Random::new(format, seed), most)? {
+        if missing.iter().any(|bound| format.reaches(&input.cases, bound)) {
+            add(candidates, format, (Kind::Spare, "at a bound"), &input);
+            missing = unreached_bounds(format, candidates);
+        }
+    }
+    Ok(())
+}
+
+pub fn unreached_bounds(format: &Format, candidates: &[Candidate]) -> Vec<Bound> {
+    let is_reached = |at: usize| candidates.iter().any(|it| it.bounds.contains(&at));
+    let bounds = format.bounds().into_iter().enumerate();
+    bounds.filter(|(at, _)| !is_reached(*at)).map(|(_, bound)| bound).collect()
 }

@@ -10,7 +10,7 @@ mod selection;
 
 use std::time::Duration;
 
-use self::candidates::{Candidate, Kind};
+use self::candidates::Kind;
 pub use self::matrix::Outcome;
 use super::{Settings, Summary, stress};
 use crate::finding::Finding;
@@ -143,16 +143,42 @@ pub fn test_set<'a>(
         Ok(tests) => tests,
         Err(failure) => return Ok(TestSet { failure: Some(*failure), ..set }),
     };
-    let bounds = problem.format.bounds().into_iter().enumerate();
-    let is_reached = |at: usize| candidates.iter().any(|it| it.bounds.contains(&at));
-    set.unreached_bounds =
-        bounds.filter(|(at, _)| !is_reached(*at)).map(|(_, it)| it.name).collect();
+    let bounds = candidates::unreached_bounds(&problem.format, &candidates);
+    set.unreached_bounds = bounds.into_iter().map(|bound| bound.name).collect();
     set.tests = selection::select(&candidates, tests);
     let near = (0..subjects.len()).filter_map(|it| set.time_warning(it, setup.limits.time));
     set.warnings = [setup.take_warnings(), near.collect()].concat();
-    if !candidates.iter().any(|candidate: &Candidate| candidate.kind == Kind::Sample) {
+    if !candidates.iter().any(|candidate| candidate.kind == Kind::Sample) {
         let help = "save one in the corpus as sample.in and sample.ans";
         set.warnings.push(format!("there is no sample; {help}"));
     }
     Ok(set)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_limit_is_too_near_a_slow_accepted_run_and_a_narrow_tle() {
+        let outcome = |(milliseconds, is_late, is_barely_late): (u64, bool, bool)| Outcome {
+            verdict: is_late.then_some(Verdict::TLE),
+            cpu: Duration::from_millis(milliseconds),
+            is_judged: true,
+            is_barely_late,
+        };
+        let runs =
+            [(400, false, false), (600, false, false), (1200, true, true), (1500, true, false)];
+        let test = Test {
+            shows: String::new(),
+            is_sample: false,
+            input: Vec::new(),
+            answer: Vec::new(),
+            outcomes: runs.map(outcome).to_vec(),
+        };
+        let names = vec![String::new(); runs.len()];
+        let set = TestSet { names, accepted: 2, tests: vec![test], ..TestSet::default() };
+        let is_near = [0, 1, 2, 3].map(|it| set.time_warning(it, Duration::from_secs(1)).is_some());
+        assert_eq!(is_near, [false, true, true, false]);
+    }
 }
