@@ -2,12 +2,10 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::{Args, ValueEnum, ValueHint};
 
-use super::flags::{CorpusFlags, Filters, JobsFlag, draw_seed};
-use super::stress::DEFAULT_TIME;
+use super::flags::{CorpusFlags, Filters, JobsFlag, SearchFlags};
 use super::{Exit, target};
 use crate::finding::Corpus;
 use crate::judge::{Error, Options, Setup, SubjectChoice};
@@ -17,10 +15,8 @@ use crate::program::{Program, Verdict, interrupt};
 use crate::report::export::Exported;
 use crate::report::progress::Spinner;
 use crate::report::{json, out};
-use crate::search::Shard;
 use crate::task::Settings;
 use crate::task::export::{TestSet, search, test_set};
-use crate::text::units::{parse_count, parse_duration};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Layout {
@@ -43,18 +39,8 @@ pub struct Export {
     out: PathBuf,
     #[arg(long, value_name = "FORMAT", default_value = "kattis")]
     format: Layout,
-    /// Fix the run [default: drawn and printed]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// Stop searching after this many cases; lifts the default time
-    #[arg(long, value_name = "N", value_parser = parse_count)]
-    cases: Option<u64>,
-    /// Stop searching after this long [default: 10s]
-    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
-    time: Option<Duration>,
-    /// Stop shrinking each killer after this long
-    #[arg(long, value_name = "DURATION", value_parser = parse_duration, default_value = "30s")]
-    shrink_time: Duration,
+    #[command(flatten)]
+    search: SearchFlags,
     #[command(flatten)]
     filters: Filters,
     #[command(flatten)]
@@ -87,19 +73,12 @@ impl Export {
             )));
         }
         let spinner = Spinner::start();
-        let settings = Settings {
-            seed: self.seed.unwrap_or_else(draw_seed),
-            cases: self.cases,
-            time: self.time.or(self.cases.is_none().then_some(DEFAULT_TIME)),
-            shrink_time: self.shrink_time,
-            // A TLE that has been shrunk lies right at the limit.
-            shrinks_breaches: false,
-            jobs: self.jobs.jobs(),
-            shard: Shard::WHOLE,
-            // So that a second export starts from what the first did.
-            corpus: Corpus { is_read_only: true, ..self.corpus.corpus(Some(&problem), None) },
-            progress: &|progress| spinner.update(progress),
-        };
+        let progress = |progress| spinner.update(progress);
+        // So that a second export starts from what the first did.
+        let corpus = Corpus { is_read_only: true, ..self.corpus.corpus(Some(&problem), None) };
+        let mut settings = self.search.applied_to(self.jobs.settings(corpus, &progress));
+        // A TLE that has been shrunk lies right at the limit.
+        settings.shrinks_breaches = false;
         let (format, out, spinner) = (self.format, &self.out, &spinner);
         let run = Exporting { format, destination, out, solutions, settings, spinner, as_json };
         let stated = problem.trusted.clone();

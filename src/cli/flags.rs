@@ -13,9 +13,10 @@ use crate::problem::{Command, Judging, Problem};
 use crate::program::{CompareMode, Style, parse_tolerance};
 use crate::search::Shard;
 use crate::task::Settings;
-use crate::text::units::{parse_duration, parse_size};
+use crate::text::units::{parse_count, parse_duration, parse_size};
 
 const MAX_JOBS: usize = 1024;
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
 #[derive(Args, Clone, Default)]
 pub struct Filters {
@@ -163,6 +164,53 @@ impl JobsFlag {
             usize::from,
         )
     }
+
+    /// With no search and no shrinking; a command that has them adds its own flags.
+    pub fn settings<'p>(
+        &self,
+        corpus: Corpus,
+        progress: &'p (dyn Fn(Progress) + Sync),
+    ) -> Settings<'p> {
+        Settings {
+            seed: 0,
+            cases: None,
+            time: None,
+            shrink_time: Duration::ZERO,
+            shrinks_breaches: true,
+            jobs: self.jobs(),
+            shard: Shard::WHOLE,
+            corpus,
+            progress,
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct SearchFlags {
+    /// Fix the run [default: drawn and printed]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Stop after this many cases; lifts the default time
+    #[arg(long, value_name = "N", value_parser = parse_count)]
+    cases: Option<u64>,
+    /// Stop searching after this long [default: 10s]
+    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
+    time: Option<Duration>,
+    /// Stop shrinking after this long
+    #[arg(long, value_name = "DURATION", value_parser = parse_duration, default_value = "30s")]
+    shrink_time: Duration,
+}
+
+impl SearchFlags {
+    pub fn applied_to<'p>(&self, settings: Settings<'p>) -> Settings<'p> {
+        Settings {
+            seed: self.seed.unwrap_or_else(draw_seed),
+            cases: self.cases,
+            time: self.time.or(self.cases.is_none().then_some(DEFAULT_TIME)),
+            shrink_time: self.shrink_time,
+            ..settings
+        }
+    }
 }
 
 /// What `stress`, `shrink` and `replay` all take.
@@ -182,24 +230,13 @@ pub struct RunFlags {
 }
 
 impl RunFlags {
-    /// With no search and no shrinking; a command that has them adds its own flags.
     pub fn settings<'p>(
         &self,
         problem: Option<&Problem>,
         subject: Option<&Subject>,
         progress: &'p (dyn Fn(Progress) + Sync),
     ) -> Settings<'p> {
-        Settings {
-            seed: 0,
-            cases: None,
-            time: None,
-            shrink_time: Duration::ZERO,
-            shrinks_breaches: true,
-            jobs: self.jobs.jobs(),
-            shard: Shard::WHOLE,
-            corpus: self.corpus.corpus(problem, subject),
-            progress,
-        }
+        self.jobs.settings(self.corpus.corpus(problem, subject), progress)
     }
 }
 

@@ -1,11 +1,10 @@
 //! `counterplay stress`.
 
 use std::ffi::OsString;
-use std::time::Duration;
 
 use clap::{Args, ValueHint};
 
-use super::flags::{GuidanceFlag, RunFlags, draw_seed};
+use super::flags::{GuidanceFlag, RunFlags, SearchFlags};
 use super::invocation::Invocation;
 use super::source::FromFlag;
 use super::target::Target;
@@ -17,9 +16,6 @@ use crate::report::Run;
 use crate::report::progress::Spinner;
 use crate::search::Shard;
 use crate::task::{Settings, stress};
-use crate::text::units::{parse_count, parse_duration};
-
-pub const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
 /// Search for a failing input, shrink it and save it
 #[derive(Args)]
@@ -41,18 +37,8 @@ pub struct Stress {
     /// A program that prints an input; it gets a seed as its last argument, or for {seed}
     #[arg(long = "gen", alias = "generator", value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
     generator: Option<OsString>,
-    /// Fix the run [default: drawn and printed]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// Stop after this many cases; lifts the default time
-    #[arg(long, value_name = "N", value_parser = parse_count)]
-    cases: Option<u64>,
-    /// Stop searching after this long [default: 10s]
-    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
-    time: Option<Duration>,
-    /// Stop shrinking after this long
-    #[arg(long, value_name = "DURATION", value_parser = parse_duration, default_value = "30s")]
-    shrink_time: Duration,
+    #[command(flatten)]
+    search: SearchFlags,
     /// Run part I of N disjoint parts of the same run
     #[arg(long, value_name = "I/N", requires = "seed")]
     shard: Option<Shard>,
@@ -103,12 +89,8 @@ impl Stress {
         let (setup, subjects) = Setup::with_subjects(problem.as_ref(), &options)?;
         let (subject, progress) = (subjects.first(), |progress| spinner.update(progress));
         let mut settings = Settings {
-            seed: self.seed.unwrap_or_else(draw_seed),
-            cases: self.cases,
-            time: self.time.or(self.cases.is_none().then_some(DEFAULT_TIME)),
-            shrink_time: self.shrink_time,
             shard: self.shard.unwrap_or(Shard::WHOLE),
-            ..self.flags.settings(setup.problem, subject, &progress)
+            ..self.search.applied_to(self.flags.settings(setup.problem, subject, &progress))
         };
         settings.corpus.samples = samples;
         let summaries = stress(&setup, &subjects, &settings);
