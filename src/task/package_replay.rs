@@ -93,6 +93,9 @@ impl Replayed {
 struct Built(Program, #[expect(dead_code, reason = "kept until it is dropped")] Option<TempDir>);
 
 fn build(toolbox: &Toolbox, path: &Path) -> Result<Built, Error> {
+    if !path.exists() {
+        return Ok(Built(toolbox.build(path.as_os_str(), Path::new(""), false)?, None));
+    }
     let program = |path: &Path| {
         let whole = std::path::absolute(path).map_err(|it| Error::file("find", path, it))?;
         let (name, folder) = (whole.file_name().unwrap_or_default(), whole.parent());
@@ -259,6 +262,8 @@ pub fn replay_package(
         folder: ACCEPTED.to_owned(),
     };
     let named: Vec<Submission> = programs.iter().map(named).collect();
+    // A mistake in what the user typed is no mere gap in the report.
+    named.iter().try_for_each(|it| build(&court.toolbox, &it.path).map(drop))?;
     let is_limit_derived = package.time_limit.is_none();
     let (first, mut rest): (Vec<_>, Vec<_>) =
         package.submissions.iter().partition(|it| is_limit_derived && it.folder == ACCEPTED);

@@ -57,5 +57,6 @@ fn a_package_that_cannot_be_read_or_judged_says_why() {
     thirds("limits: [").refuses(2, "replay p", &["p/problem.yaml"]);
     thirds("limits:\n  memory: lots").refuses(2, "replay p", &["positive number for memory"]);
     thirds("type: multi-pass").refuses(2, "replay p", &["multi-pass"]);
+    thirds("name: x").refuses(2, "replay p typo.py", &["typo.py"]);
     thirds("name: x").refuses(2, "replay p --tolerance 0.1", &["leave out --tolerance"]);
 }
