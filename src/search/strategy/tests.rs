@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::format::{Case, Format, Value};
-use crate::search::{Clues, Oracles, Plan, Schedule, Step};
+use crate::search::{Clues, Oracles, Pace, Plan, Schedule, Step};
 
 fn format(input: &str, constraints: &[&str]) -> Format {
     Format::new(input, constraints).unwrap().0
@@ -30,7 +30,18 @@ fn take<'a>(
     count: usize,
     answer: fn(&Case) -> u64,
 ) -> Vec<(Phase, Case)> {
-    let mut schedule = Schedule::new(Plan::in_turns(format, Oracles::NONE), strategies);
+    take_at(Pace::Turns, format, strategies, count, answer)
+}
+
+fn take_at<'a>(
+    pace: Pace,
+    format: &'a Format,
+    strategies: Vec<Box<dyn Strategy + 'a>>,
+    count: usize,
+    answer: fn(&Case) -> u64,
+) -> Vec<(Phase, Case)> {
+    let plan = Plan { pace, ..Plan::in_turns(format, Oracles::NONE) };
+    let mut schedule = Schedule::new(plan, strategies);
     let mut given = Vec::new();
     while given.len() < count
         && let Step::Job(trial) = schedule.next()
@@ -201,10 +212,16 @@ fn nothing_is_grown_while_every_fresh_test_is_valid() {
 fn overflow_enlarges_the_pattern_with_the_greatest_answer_first() {
     let format = format("n\na[n]", &["1 <= n <= 10^6", "1 <= a <= n"]);
     let rises = |case: &Case| numbers(case).windows(2).filter(|it| it[0] < it[1]).count() as u64;
-    let overflow = Overflow::new(&format, &Clues::default(), 1);
-    let given =
-        take(&format, vec![Box::new(Random::new(&format, 1)), Box::new(overflow)], 5000, rises);
-    let (_, first) = given.iter().find(|(_, case)| numbers(case).len() > 100_000).unwrap();
+    let mut overflow = Overflow::new(&format, &Clues::default(), 1);
+    // It waits until others have had their turns.
+    let tests = alone(&format, Random::new(&format, 1), 200);
+    overflow.observe(&Observation { tests, ..Observation::default() });
+    // In turns, every file would count as a step that is too slow to go on from.
+    let given = take_at(Pace::Estimate, &format, vec![Box::new(overflow)], 200, rises);
+    let lengths: Vec<usize> = given.iter().map(|(_, case)| numbers(case).len()).collect();
+    let large = lengths.iter().position(|length| *length > 100_000);
+    let (_, first) = &given[large.unwrap_or_else(|| panic!("none is large: {lengths:?}"))];
+    assert!(given.len() < 200, "it never ended");
     // Random numbers rise at every other place.
     assert!(rises(first) > numbers(first).len() as u64 * 6 / 10);
 }
