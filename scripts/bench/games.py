@@ -4,8 +4,8 @@ import shutil
 from functools import partial
 from pathlib import Path
 
-from common import EXAMPLES, HERE, Word, compiled, output, report
-from rates import SECONDS, Pairing, command_line, compare
+from common import EXAMPLES, HERE, Word, compiled, output
+from rates import SECONDS, Pairing, command_line, compare, passing_run
 
 EXAMPLE = EXAMPLES / "hidden-number"
 # So every game has nine or ten questions, as those of the generator have.
@@ -32,9 +32,7 @@ def loop(game: str, generator: Path, interactor: Path, subject: Path) -> float:
 
 
 def ours(*words: Word) -> float:
-    run = report("stress", *words, "--jobs=2", f"--time={SECONDS}s", "--no-corpus", "--seed=1")
-    if run["status"] != "passed":
-        raise RuntimeError(run)
+    run = passing_run(*words)
     return float(run["games"] / run["seconds"])
 
 

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from common import EXAMPLES, HERE, SOLUTIONS, Word, compiled, header, output, report, row
 from compiling import edit_and_run
@@ -45,10 +46,15 @@ def loop(generator: Path, brute: Path, subject: Path) -> float:
     return cases * 1e6 / microseconds
 
 
-def ours(*words: Word) -> float:
+def passing_run(*words: Word) -> Any:
     run = report("stress", *words, "--jobs=2", f"--time={SECONDS}s", "--no-corpus", "--seed=1")
     if run["status"] != "passed":
         raise RuntimeError(run)
+    return run
+
+
+def ours(*words: Word) -> float:
+    run = passing_run(*words)
     return float((run["distinct"] or run["cases"]) / run["seconds"])
 
 

@@ -8,8 +8,8 @@ use clap::{Args, ValueEnum, ValueHint};
 use super::flags::{CorpusFlags, Filters, JobsFlag, SearchFlags};
 use super::{Exit, target};
 use crate::finding::Corpus;
-use crate::judge::{Error, Options, Setup, SubjectChoice};
-use crate::package::{Destination, Files, Kattis, Source};
+use crate::judge::{Error, Options, Setup, Subject, SubjectChoice};
+use crate::package::{Destination, Files, Kattis, STATEMENT_FILE, Source};
 use crate::problem::{Problem, Solutions};
 use crate::program::{Program, Verdict, interrupt};
 use crate::report::export::Exported;
@@ -53,7 +53,6 @@ pub struct Export {
 struct Exporting<'e> {
     format: Layout,
     destination: Destination<'e>,
-    out: &'e PathBuf,
     solutions: Solutions,
     settings: Settings<'e>,
     spinner: &'e Spinner,
@@ -79,8 +78,8 @@ impl Export {
         let mut settings = self.search.applied_to(self.jobs.settings(corpus, &progress));
         // A TLE that has been shrunk lies right at the limit.
         settings.shrinks_breaches = false;
-        let (format, out, spinner) = (self.format, &self.out, &spinner);
-        let run = Exporting { format, destination, out, solutions, settings, spinner, as_json };
+        let (format, spinner) = (self.format, &spinner);
+        let run = Exporting { format, destination, solutions, settings, spinner, as_json };
         let stated = problem.trusted.clone();
         problem.trusted.get_or_insert_with(|| run.solutions.accepted[0].clone());
         match run.export(&problem) {
@@ -109,35 +108,8 @@ impl Exporting<'_> {
         let sources = sources.collect::<Result<Vec<_>, _>>()?;
         let mut set = test_set((problem, &self.solutions), &setup, &subjects, &self.settings)?;
         if set.is_sound() {
-            let names = self.file_names(&set);
-            let tests = names.iter().zip(&set.tests);
-            let mut files = Files::default();
-            if let Some(mut kattis) = kattis {
-                tests.for_each(|(name, it)| {
-                    kattis.add_test(name, it.is_sample, &it.input, &it.answer)
-                });
-                sources
-                    .iter()
-                    .zip(0..)
-                    .for_each(|(it, at)| kattis.add_submission(it, set.verdict(at)));
-                files = kattis.into_files();
-            } else {
-                for (name, test) in tests {
-                    files.add(format!("{name}.in"), &*test.input);
-                    files.add(format!("{name}.ans"), &*test.answer);
-                }
-            }
-            self.destination.write(&files)?;
-            set.warnings.extend(self.caveat(&setup));
-            let is_slow_in_cpython = |at: &usize| {
-                let is_cpython = subjects[*at].solution.program().is_some_and(Program::is_cpython);
-                is_cpython && set.verdict(*at) == Some(Verdict::TLE) && !setup.is_interactive()
-            };
-            if let Some(slow) = set.wrong().find(is_slow_in_cpython).filter(|_| !sources.is_empty())
-            {
-                let why = "Kattis runs PyPy; a first line of #!pypy3 does so here too";
-                set.warnings.push(format!("{} is too slow in CPython, but {why}", set.names[slow]));
-            }
+            self.destination.write(&self.files(&set, kattis, &sources))?;
+            set.warnings.extend(self.caveats(&setup, &subjects, &set));
         }
         self.report(&setup, &set)
     }
@@ -160,29 +132,58 @@ impl Exporting<'_> {
         names.collect()
     }
 
-    /// What is left for the setter to do.
-    fn caveat(&self, setup: &Setup) -> Option<String> {
-        let is_allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
-        let caveat = match self.format {
-            Layout::Kattis if !self.destination.name().chars().all(is_allowed) => {
-                "Kattis takes only a-z and 0-9 in the name of a package's folder; rename it"
+    fn files(&self, set: &TestSet, kattis: Option<Kattis>, sources: &[Source]) -> Files {
+        let tests = self.file_names(set).into_iter().zip(&set.tests);
+        let Some(mut kattis) = kattis else {
+            let mut files = Files::default();
+            for (name, test) in tests {
+                files.add(format!("{name}.in"), &*test.input);
+                files.add(format!("{name}.ans"), &*test.answer);
             }
-            Layout::Plain if setup.is_interactive() => {
-                "numbered files hold no interactor; give it to the judge yourself"
-            }
-            Layout::Plain if !setup.evaluator.compares() => {
-                "numbered files hold no checker or `check`; the judge needs one for these tests"
-            }
-            _ => return None,
+            return files;
         };
-        Some(caveat.to_owned())
+        for (name, test) in tests {
+            kattis.add_test(&name, test.is_sample, &test.input, &test.answer);
+        }
+        for (solution, source) in sources.iter().enumerate() {
+            kattis.add_submission(source, set.verdict(solution));
+        }
+        kattis.into_files()
+    }
+
+    /// What is left for the setter to do.
+    fn caveats(&self, setup: &Setup, subjects: &[Subject], set: &TestSet) -> Vec<String> {
+        if self.format == Layout::Plain {
+            let lack = if setup.is_interactive() {
+                "numbered files hold no interactor; give it to the judge yourself"
+            } else if !setup.evaluator.compares() {
+                "numbered files hold no checker or `check`; the judge needs one for these tests"
+            } else {
+                return Vec::new();
+            };
+            return vec![lack.to_owned()];
+        }
+        let mut caveats = vec![format!("{STATEMENT_FILE} is a placeholder; write the statement")];
+        if !self.destination.name().chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit()) {
+            let rule = "Kattis takes only a-z and 0-9 in the name of a package's folder";
+            caveats.push(format!("{rule}; rename it"));
+        }
+        let is_slow_in_cpython = |at: &usize| {
+            let is_cpython = subjects[*at].solution.program().is_some_and(Program::is_cpython);
+            is_cpython && set.verdict(*at) == Some(Verdict::TLE) && !setup.is_interactive()
+        };
+        if let Some(slow) = set.wrong().find(is_slow_in_cpython) {
+            let why = "Kattis runs PyPy; a first line of #!pypy3 does so here too";
+            caveats.push(format!("{} is too slow in CPython, but {why}", set.names[slow]));
+        }
+        caveats
     }
 
     fn report(&self, setup: &Setup, set: &TestSet) -> Result<Exit, Error> {
         self.spinner.finish();
         set.warnings.iter().for_each(|warning| out::warning(warning));
         let (files, seed) = (&self.file_names(set), self.settings.seed);
-        let exported = Exported { setup, set, files, folder: self.out, seed };
+        let exported = Exported { setup, set, files, folder: self.destination.given, seed };
         match self.as_json {
             true => json::print(&exported.to_json())?,
             false => out::line(&exported.describe())?,

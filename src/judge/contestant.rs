@@ -99,6 +99,15 @@ impl<'a> Judge<'a> {
         Ok(execution)
     }
 
+    /// From a cold start, and twice if it is too slow: one run just past the limit may be noise.
+    pub fn run_timed(&mut self, round: Round) -> Result<Execution, Error> {
+        let limits = self.jury.setup.limits;
+        match self.run(round, Start::Cold, limits)? {
+            execution if execution.is_too_slow() => self.run(round, Start::Cold, limits),
+            execution => Ok(execution),
+        }
+    }
+
     /// Runs the subject within its limits, and judges that.
     pub fn examine(&mut self, round: Round, start: Start) -> Result<Option<Failure>, Error> {
         let execution = self.run(round, start, self.jury.setup.limits)?;

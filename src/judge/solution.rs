@@ -48,7 +48,7 @@ pub struct Subject {
     pub solution: Solution,
     pub start: FastestStart,
     /// Whether it is also `trusted`, which then judges only the other subjects.
-    pub(super) is_trusted: bool,
+    pub is_trusted: bool,
 }
 
 impl Subject {

@@ -40,7 +40,7 @@ impl Files {
 
 /// A folder that is empty, or not there yet.
 pub struct Destination<'p> {
-    given: &'p Path,
+    pub given: &'p Path,
     real: PathBuf,
 }
 

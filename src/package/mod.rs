@@ -1,5 +1,6 @@
 //! Kattis's problem package format: reading one, and the files that make one.
 
+mod build;
 mod comparison;
 mod files;
 mod judges;
@@ -7,15 +8,17 @@ mod read;
 mod source;
 mod write;
 
+pub use build::{Built, build};
 pub use comparison::DefaultValidator;
 pub use files::{Destination, Files, portable};
-pub use read::{Package, PackagedCase, Submission, main_source};
+pub use read::{Package, PackagedCase, Submission};
 pub use source::Source;
 pub use write::Kattis;
 
 use crate::program::Verdict;
 
 pub const CONFIG: &str = "problem.yaml";
+pub const STATEMENT_FILE: &str = "statement/problem.en.md";
 pub const ACCEPTED: &str = "accepted";
 
 /// The folder of a submission that first fails so.

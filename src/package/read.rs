@@ -215,7 +215,7 @@ fn submissions(home: &Path) -> Result<Vec<Submission>, Error> {
 }
 
 /// Of a program that is a folder: its only source, or the one called `main`.
-pub fn main_source(folder: &Path) -> Result<PathBuf, Error> {
+pub(super) fn main_source(folder: &Path) -> Result<PathBuf, Error> {
     let mut files = entries(folder)?;
     files.retain(|file| {
         file.extension().is_some_and(|it| !HEADERS.iter().any(|known| it == *known))

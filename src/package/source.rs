@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{Files, portable};
 use crate::judge::{Error, shown};
 use crate::problem::Command;
-use crate::program::Program;
+use crate::program::{Classes, Program};
 
 /// No judge has it installed. Any other header that is not beside the source is the compiler's.
 const TESTLIB: &str = "testlib.h";
@@ -16,8 +16,8 @@ pub struct Source {
     pub(super) name: String,
     /// What the first file has to be called in a folder of its own.
     pub(super) main: String,
-    /// The others have their paths from its folder.
     text: Vec<u8>,
+    /// With their paths from its folder.
     others: Vec<(PathBuf, Vec<u8>)>,
     is_class: bool,
 }
@@ -35,7 +35,8 @@ impl Source {
         let name = portable(&file.file_name().unwrap_or_default().to_string_lossy());
         let file = file.canonicalize().map_err(|error| Error::file("read", &file, error))?;
         let (home, text) = (file.parent().unwrap_or(&file), read(&file)?);
-        let mut pending: Vec<PathBuf> = program.modules().map(Path::to_owned).collect();
+        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let mut pending: Vec<PathBuf> = program.modules().map(real).collect();
         pending.extend(headers(&file, &text).map_err(refuse)?);
         let mut others: Vec<(PathBuf, Vec<u8>)> = Vec::new();
         while let Some(path) = pending.pop() {
@@ -48,9 +49,12 @@ impl Source {
                 others.push((within.to_owned(), text));
             }
         }
-        let class = program.main_class();
-        let stem = class.as_ref().map_or("main".into(), |class| class.to_string_lossy());
-        let main = format!("{stem}.{}", name.rsplit('.').next().unwrap_or_default());
+        let class = main_class(program.classes(), others.is_empty()).map_err(refuse)?;
+        let extension = name.rsplit('.').next().unwrap_or_default();
+        let main = format!("{}.{extension}", class.unwrap_or("main"));
+        if others.iter().any(|(other, _)| other.as_os_str().eq_ignore_ascii_case(&main)) {
+            return Err(refuse(format!("it needs a {main}, which is what Kattis would start")));
+        }
         Ok(Source { name, main, text, others, is_class: class.is_some() })
     }
 
@@ -75,6 +79,18 @@ impl Source {
             path = folder.join(format!("{stem}-{number}"));
         }
         self.add_as_folder(files, &path);
+    }
+}
+
+/// Kattis starts the class that the file is named for, and among several files `Main`.
+fn main_class(classes: &Classes, is_alone: bool) -> Result<Option<&str>, String> {
+    let Some(main) = &classes.main else { return Ok(None) };
+    if main.contains(['.', '$']) || classes.public.as_ref().is_some_and(|public| public != main) {
+        Err("move `main` to its public class, and take that out of any package".to_owned())
+    } else if !is_alone && main != "Main" {
+        Err(format!("it has several files, so its class has to be called Main, not {main}"))
+    } else {
+        Ok(Some(main))
     }
 }
 

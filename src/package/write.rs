@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::json;
 
 use super::judges::{wrap_judges, wrap_validator};
-use super::{CONFIG, Files, Source, folder_for};
+use super::{CONFIG, Files, STATEMENT_FILE, Source, folder_for};
 use crate::judge::Error;
 use crate::problem::{Command, FILE_NAME, Judging, Problem};
 use crate::program::{CompareMode, Style, Toolbox, Verdict};
@@ -42,7 +42,7 @@ impl Kattis {
         let (checker, interactor) = (source(checker)?, source(interactor)?);
         let mut files = Files::default();
         files.add(CONFIG, config(problem));
-        files.add("statement/problem.en.md", STATEMENT);
+        files.add(STATEMENT_FILE, STATEMENT);
         files.add("input_validators/format.py", problem.format.validator());
         let (is_kattis, own) = (*style == Some(Style::Kattis), Path::new("input_validators/own"));
         match source(validator)? {

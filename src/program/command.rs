@@ -9,10 +9,10 @@ use std::sync::atomic::AtomicBool;
 use rustix::process::{Resource, getrlimit};
 use tempfile::TempDir;
 
-use super::Limits;
 use super::backend::linux::Launch;
 use super::backend::linux::warm::Forking;
 use super::sources::Sources;
+use super::{Classes, Limits};
 
 const MB: u64 = 1 << 20;
 
@@ -85,6 +85,10 @@ pub(super) struct Recipe {
     pub words: Vec<Word>,
     /// The file that its author wrote, where that is known.
     pub source: Option<PathBuf>,
+    /// The files that its compiler read, which may include the source.
+    pub modules: Vec<PathBuf>,
+    /// Of a Java source.
+    pub classes: Classes,
     /// Where it has to run for its arguments to make sense. Otherwise it gets a scratch folder.
     pub folder: Option<PathBuf>,
     pub forking: Option<Forking>,
@@ -117,15 +121,13 @@ impl Program {
         self.0.source.as_deref()
     }
 
-    /// The author's own files that a script imports.
+    /// The author's own files that it imports, but for headers.
     pub fn modules(&self) -> impl Iterator<Item = &Path> {
-        self.0.sources.paths().skip(1)
+        self.0.sources.paths().skip(1).chain(self.0.modules.iter().map(PathBuf::as_path))
     }
 
-    /// The class that is run, for a Java source.
-    pub fn main_class(&self) -> Option<OsString> {
-        let is_java = self.source()?.extension()? == "java";
-        self.0.words.last().filter(|_| is_java).map(Word::text)
+    pub fn classes(&self) -> &Classes {
+        &self.0.classes
     }
 
     pub fn sanitized(&self) -> bool {

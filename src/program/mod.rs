@@ -33,5 +33,5 @@ pub use limits::Limits;
 pub use run::live::Live;
 pub use run::verdict::{Exit, Fault, Run, Verdict};
 pub use run::{Request, Runner};
-pub use toolbox::{Toolbox, cache_folder};
+pub use toolbox::{Classes, Toolbox, cache_folder};
 pub use transcript::{Speaker, Transcript};

@@ -27,7 +27,7 @@ pub use guide::{Guide, Unreached};
 pub use oracles::Oracles;
 pub use phase::Phase;
 pub use plan::{Pace, Plan};
-pub use pool::{Dispatcher, Order, Step, run_all, run_pool};
+pub use pool::{Dispatcher, Order, Step, run_all, run_pool, try_all};
 pub use prepare::Prepared;
 pub use reach::Reach;
 pub use schedule::Schedule;

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::thread;
 
-use crate::judge::lock;
+use crate::judge::{Error, lock};
 use crate::program::interrupt;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -125,6 +125,24 @@ pub fn run_all<W: Send, J, R: Send>(
     mut take: impl FnMut(R) -> ControlFlow<()> + Send,
 ) {
     run_pool(workers, Order::AsGiven, &mut List { jobs, take: &mut take }, work);
+}
+
+/// As [`run_all`], and gives the results up to the first error. `progress` hears their number.
+pub fn try_all<W: Send, J, R: Send, E: Send + From<Error>>(
+    workers: &mut [W],
+    jobs: impl Iterator<Item = J> + Send,
+    work: impl Fn(&mut W, J) -> Result<R, E> + Sync,
+    progress: impl Fn(usize) + Sync,
+) -> Result<Vec<R>, E> {
+    let mut results = Vec::new();
+    run_all(workers, jobs, work, |result| {
+        let flow = if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+        results.push(result);
+        progress(results.len());
+        flow
+    });
+    results.extend(interrupt::requested().map(|_| Err(Error::Interrupted.into())));
+    results.into_iter().collect()
 }
 
 struct List<'t, I, R> {

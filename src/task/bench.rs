@@ -17,7 +17,7 @@ use crate::judge::{
 };
 use crate::problem::Problem;
 use crate::problem::builtin::Solver;
-use crate::program::{Start, Toolbox, interrupt};
+use crate::program::{Toolbox, interrupt};
 use crate::search::strategy::{Generator, Maximum, Strategy};
 use crate::search::{Oracles, Phase, Plan, Reach, Schedule, Step, Tally};
 
@@ -100,11 +100,7 @@ impl<'t, 'a> Timer<'t, 'a> {
         let Timer { judge, timed, .. } = self;
         let (setup, expected) = (judge.jury.setup, judge.contestant.subject.judged_by(expected));
         let round = Round::new(input, expected);
-        let mut execution = timed.run(round, Start::Cold, setup.limits)?;
-        // One run just past the limit may be noise.
-        if execution.is_too_slow() {
-            execution = timed.run(round, Start::Cold, setup.limits)?;
-        }
+        let execution = timed.run_timed(round)?;
         let failure = judge.verdict(round, &execution)?;
         let is_judged = judge.last.is_judged;
         self.was_cut_short |= setup.is_interactive() && !is_judged;

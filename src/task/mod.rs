@@ -10,6 +10,7 @@ pub mod export;
 mod fuzzing;
 mod growth;
 mod hunt;
+mod inputs;
 pub mod package_replay;
 mod replay;
 mod shrink;

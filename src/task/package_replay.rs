@@ -1,23 +1,18 @@
 //! Runs the submissions of a Kattis package, and holds each to the folder that it is filed under.
 
 use std::ffi::OsString;
-use std::ops::ControlFlow;
-use std::path::Path;
-use std::process::{self, Stdio};
 use std::time::Duration;
-
-use tempfile::TempDir;
 
 use crate::judge::{Error, read_input, shown};
 use crate::package::{
-    ACCEPTED, DefaultValidator, Package, PackagedCase, Submission, folder_for, main_source,
+    ACCEPTED, Built, DefaultValidator, Package, PackagedCase, Submission, build, folder_for,
 };
 use crate::program::{
     Checker, Fault, Interactor, Limits, Program, Request, Runner, Secrets, Start, Style, Toolbox,
-    Validator, Verdict, interrupt,
+    Validator, Verdict,
 };
-use crate::search::run_all;
-use crate::text::{escape, escape_line};
+use crate::search::try_all;
+use crate::text::escape_line;
 
 /// For the accepted submissions, where the limit is to be derived from their times.
 const UNTIL_A_LIMIT_IS_KNOWN: Duration = Duration::from_secs(60);
@@ -89,40 +84,6 @@ impl Replayed {
     }
 }
 
-/// With the copy that its `build` script ran in.
-struct Built(Program, #[expect(dead_code, reason = "kept until it is dropped")] Option<TempDir>);
-
-fn build(toolbox: &Toolbox, path: &Path) -> Result<Built, Error> {
-    if !path.exists() {
-        return Ok(Built(toolbox.build(path.as_os_str(), Path::new(""), false)?, None));
-    }
-    let program = |path: &Path| {
-        let whole = std::path::absolute(path).map_err(|it| Error::file("find", path, it))?;
-        let (name, folder) = (whole.file_name().unwrap_or_default(), whole.parent());
-        Ok::<_, Error>(toolbox.build(name, folder.unwrap_or(&whole), false)?)
-    };
-    if ["build", "run"].iter().any(|script| path.join(script).is_file()) {
-        let failed = |error| Error::file("build", path, error);
-        let copy = TempDir::new().map_err(failed)?;
-        let script = r#"cp -RL -- "$0"/. "$1" && cd "$1" && { [ ! -f build ] || ./build; }"#;
-        let mut shell = process::Command::new("sh");
-        shell.args(["-c", script]).args([path, copy.path()]).stdin(Stdio::null());
-        let output = shell.output().map_err(failed)?;
-        if !output.status.success() {
-            let said = escape(output.stderr);
-            return Err(Error::CannotJudge(format!("{} does not build:\n{said}", shown(path))));
-        }
-        return Ok(Built(program(&copy.path().join("run"))?, Some(copy)));
-    }
-    let file = if path.is_dir() { main_source(path)? } else { path.to_owned() };
-    let text = read_input(Some(&file))?;
-    let first_line = String::from_utf8_lossy(text.split(|it| *it == b'\n').next().unwrap_or(&[]));
-    if first_line.starts_with("#!") && first_line.contains("python2") {
-        return Err(Error::Usage("it is in Python 2".to_owned()));
-    }
-    Ok(Built(program(&file)?, None))
-}
-
 fn arguments(flags: &[String]) -> Vec<OsString> {
     flags.iter().map(OsString::from).collect()
 }
@@ -138,7 +99,7 @@ fn validate(package: &Package, toolbox: &Toolbox) -> Result<Vec<String>, Error> 
             }
             built => built?,
         };
-        let mut validator = Validator::new(built.0.clone(), Style::Kattis);
+        let mut validator = Validator::new(built.program.clone(), Style::Kattis);
         for case in &package.cases {
             validator.flags = arguments(&case.input_flags);
             let input = read_input(Some(&case.input))?;
@@ -169,7 +130,7 @@ impl Court<'_> {
         let input = &read_input(Some(&case.input))?;
         let answer = &read_input(Some(&case.input.with_extension("ans")))?;
         let (flags, start) = (arguments(&case.output_flags), Start::Cold);
-        let validator = self.output_validator.as_ref().map(|built| built.0.clone());
+        let validator = self.output_validator.as_ref().map(|built| built.program.clone());
         let (run, rejection) = match validator {
             Some(validator) if self.package.is_interactive => {
                 let interactor = Interactor { flags, ..Interactor::new(validator, Style::Kattis) };
@@ -211,7 +172,7 @@ impl Court<'_> {
             Err(error) => return Ok(Err(error)),
         };
         for case in &self.package.cases {
-            let (fault, cpu) = self.try_case(runners, &built.0, case, limits)?;
+            let (fault, cpu) = self.try_case(runners, &built.program, case, limits)?;
             record.slowest = record.slowest.max(cpu);
             record.passed += usize::from(fault.is_none());
             record.failure = record.failure.or(fault.map(|fault| (case.name.clone(), fault)));
@@ -230,18 +191,11 @@ impl Court<'_> {
     ) -> Result<Vec<Judged>, Error> {
         let limits = Limits::new(time, self.package.memory_limit);
         let mut runners: Vec<_> = (0..jobs).map(|_| [Runner::new(), Runner::new()]).collect();
-        let mut judged = Vec::new();
         let work = |runners: &mut [Runner; 2], it: &&Submission| {
             let result = self.try_submission(runners, it, limits)?;
             Ok(Judged { name: it.name.clone(), folder: it.folder.clone(), result })
         };
-        run_all(&mut runners, submissions.iter(), work, |one: Result<Judged, Error>| {
-            let flow = if one.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
-            judged.push(one);
-            flow
-        });
-        judged.extend(interrupt::requested().map(|_| Err(Error::Interrupted)));
-        judged.into_iter().collect()
+        try_all(&mut runners, submissions.iter(), work, drop)
     }
 }
 

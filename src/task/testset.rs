@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use super::inputs::next_prepared;
 use crate::finding::write_case;
 use crate::format::Case;
 use crate::judge::{Error, Expected, Input, Jury, Setup, shown};
 use crate::problem::Problem;
 use crate::program::interrupt;
 use crate::search::strategy::{Generator, Maximum, Medium, Random, Strategy};
-use crate::search::{Oracles, Plan, Schedule, Step};
+use crate::search::{Oracles, Plan, Schedule};
 use crate::text::{closest, escape_line};
 
 /// Enough tests to make a file interesting, and few enough to read.
@@ -89,10 +90,7 @@ impl<'a> Inputs<'a> {
 
     fn next(&mut self) -> Result<Option<(Input<'a>, Option<Expected>)>, Error> {
         for _ in 0..self.most_misses {
-            let Step::Job(trial) = self.schedule.next() else { break };
-            let index = trial.index;
-            let prepared = trial.prepare(&mut self.jury, None)?;
-            self.schedule.observe(index, prepared.observation);
+            let Some(prepared) = next_prepared(&mut self.schedule, &mut self.jury)? else { break };
             self.objection = self.objection.take().or(prepared.objection);
             if let Some(input) = prepared.input
                 && (prepared.expected.is_some() || !self.needs_answer)

@@ -61,6 +61,26 @@ fn a_package_passes_verifyproblem_and_a_replay() {
 }
 
 #[test]
+fn the_other_files_of_a_rust_or_a_java_solution_go_with_it_or_it_is_refused() {
+    let folder = sums("accepted = ['right.rs', 'Main.java']");
+    let rust = "mod add; fn main() { add::all(std::io::stdin().lines().nth(1).unwrap().unwrap()) }";
+    let add = "pub fn all(line: String) { \
+               println!(\"{}\", line.split(' ').map(|a| a.parse::<u64>().unwrap()).sum::<u64>()) }";
+    let java = "public class Main { public static void main(String[] a) { Add.all(); } }";
+    let sibling = "class Add { static void all() { var in = new java.util.Scanner(System.in); \
+                   long s = 0; for (int n = in.nextInt(); n > 0; n--) s += in.nextInt(); \
+                   System.out.println(s); } }";
+    folder.write("right.rs", rust).write("add.rs", add);
+    folder.write("Main.java", java).write("Add.java", sibling);
+    let command = "export . --cases 5 --where 'n <= 1' --where 'a <= 2' --out";
+    assert!(has_warning(&folder.json(0, &format!("{command} out")), "is a placeholder"));
+    assert_eq!(folder.list("out/submissions/accepted/right_rs"), ["add.rs", "main.rs"]);
+    assert_eq!(folder.list("out/submissions/accepted/Main_java"), ["Add.java", "Main.java"]);
+    folder.write("Main.java", java.replace("Main", "Sums"));
+    folder.refuses(2, &format!("{command} other"), &["called Main, not Sums"]);
+}
+
+#[test]
 fn a_checker_and_an_interactor_in_testlibs_style_go_in() {
     let folder = Folder::new();
     for (example, wrong) in [("pair-sum", "stops-early.cpp"), ("hidden-number", "*.cpp")] {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{env, fs};
 
-use super::cache::{Cache, Key};
+use super::cache::{Cache, Entry, Key};
 use super::compiler::{self, Compiler};
 use super::executable::{find_tool, search};
 use super::java::{self, Classes};
@@ -78,9 +78,8 @@ pub struct Failure {
 }
 
 impl Build<'_> {
-    /// The folder that holds the finished build. `None` means that a file changed while the
-    /// compiler was reading it.
-    pub fn make(&self, tools: &mut ToolRunner) -> Result<Option<PathBuf>, ProgramError> {
+    /// `None` means that a file changed while the compiler was reading it.
+    pub fn make(&self, tools: &mut ToolRunner) -> Result<Option<Entry>, ProgramError> {
         let command = self.command(tools.home, self.source, Path::new(""))?;
         let compiler = self.compiler(&command, tools)?;
         let mut key = Key::new("build");
@@ -99,7 +98,7 @@ impl Build<'_> {
         }
         let _lock = self.cache.lock(&key);
         if let Some(entry) = self.cache.find(&key) {
-            return Ok(Some(entry.folder));
+            return Ok(Some(entry));
         }
 
         let began = SystemTime::now();
@@ -114,7 +113,7 @@ impl Build<'_> {
         if !is_same_source || depfile::any_modified_since(&files, began) {
             return Ok(None);
         }
-        Ok(Some(self.cache.store(&key, files, &folder)?.folder))
+        Ok(Some(self.cache.store(&key, files, &folder)?))
     }
 
     pub fn command(
@@ -187,7 +186,7 @@ impl Build<'_> {
         }
         let mut source = self.source.to_owned();
         if self.language.family == Family::Java {
-            source = tools.new_folder()?.join(format!("{}.java", self.classes.file));
+            source = tools.new_folder()?.join(format!("{}.java", self.classes.file()));
             fs::write(&source, without_bom(self.text))?;
         }
         let command = self.command(tools.home, &source, folder)?;

@@ -3,12 +3,21 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-#[derive(Debug, Default, PartialEq, Eq)]
+/// What a file without a public class is called.
+const USUAL_CLASS: &str = "Main";
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Classes {
-    /// What the file has to be called, without `.java`.
-    pub file: String,
+    pub public: Option<String>,
     /// The full name of the class that has `main`.
     pub main: Option<String>,
+}
+
+impl Classes {
+    /// What the file has to be called, without `.java`.
+    pub(super) fn file(&self) -> &str {
+        self.public.as_deref().unwrap_or(USUAL_CLASS)
+    }
 }
 
 pub fn classes(source: &str) -> Classes {
@@ -43,14 +52,14 @@ pub fn classes(source: &str) -> Classes {
             _ => {}
         }
     }
-    let file = public.unwrap_or("Main");
+    let file = public.unwrap_or(USUAL_CLASS);
     let main = mains.iter().min_by_key(|(signature, path)| {
         let is_elsewhere = path.first().is_some_and(|outermost| *outermost != file);
         (*signature, is_elsewhere, path.len())
     });
     // A `main` outside any class belongs to a class named for the file.
     let name = |path: &Vec<&str>| if path.is_empty() { file.to_owned() } else { path.join("$") };
-    Classes { file: file.to_owned(), main: main.map(|(_, path)| package + &name(path)) }
+    Classes { public: public.map(str::to_owned), main: main.map(|(_, path)| package + &name(path)) }
 }
 
 /// The sources on `class_path` of the classes in `built`. javac compiles any that a program names.
@@ -144,7 +153,7 @@ mod tests {
 
     fn found(source: &str) -> (String, String) {
         let classes = classes(source);
-        (classes.file, classes.main.unwrap_or_default())
+        (classes.file().to_owned(), classes.main.unwrap_or_default())
     }
 
     #[test]

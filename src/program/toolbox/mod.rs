@@ -25,12 +25,14 @@ use std::sync::{Arc, OnceLock};
 use build::Build;
 use cache::Cache;
 use executable::{NOEXEC, find_tool, is_on_noexec_mount, search};
+pub use java::Classes;
 use language::{Family, Language};
 use process::ToolRunner;
 
 use super::backend::linux;
 use super::backend::linux::warm::Forking;
 use super::command::{Piece, Recipe, Word};
+use super::run::stderr::first_lines;
 use super::sources::Sources;
 use super::{Instrument, Program, ProgramError};
 use crate::text::{clip, escape_line, read_source};
@@ -111,6 +113,23 @@ impl Toolbox {
         )?)))
     }
 
+    /// Runs a shell `script` that builds `name`, within the limits of a compiler.
+    pub fn run_script(
+        &self,
+        name: &str,
+        script: &str,
+        arguments: &[&Path],
+    ) -> Result<(), ProgramError> {
+        let folder = self.cache()?.folder();
+        let tools = &mut ToolRunner::new(&self.helper, folder, folder);
+        let shell = ["/bin/sh", "-c", script].map(OsString::from);
+        let words = shell.into_iter().chain(arguments.iter().map(OsString::from));
+        let Some(fault) = tools.run(words.collect())?.fault else { return Ok(()) };
+        let said = first_lines(&tools.diagnostics()?);
+        let message = format!("{name} does not build: {}\n{said}", fault.reason);
+        Err(ProgramError::Failed(message.trim_end().to_owned()))
+    }
+
     fn cache(&self) -> Result<&Cache, ProgramError> {
         let cache = self.cache.get_or_init(|| Ok(Cache::open(self.cache_place.as_deref())?));
         cache.as_ref().map_err(Clone::clone)
@@ -128,6 +147,8 @@ impl Toolbox {
             stem: stem(&first),
             words: Vec::new(),
             source: None,
+            modules: Vec::new(),
+            classes: Classes::default(),
             folder: None,
             forking: None,
             sources: Sources::default(),
@@ -227,7 +248,7 @@ impl Toolbox {
             }
             let classes = &match language.family {
                 Family::Java => java::classes(&String::from_utf8_lossy(text)),
-                _ => java::Classes::default(),
+                _ => Classes::default(),
             };
             let config_folder = self.home.as_deref();
             let build = Build {
@@ -244,8 +265,12 @@ impl Toolbox {
             if language.build.is_empty() {
                 return complete(recipe, &build, home, home);
             }
-            if let Some(folder) = build.make(tools)? {
-                return complete(recipe, &build, &folder, home);
+            if let Some(made) = build.make(tools)? {
+                // Those of C and C++ are nearly all the compiler's own headers.
+                if language.family != Family::Gcc {
+                    recipe.modules = made.dependencies;
+                }
+                return complete(recipe, &build, &made.folder, home);
             }
         }
         Err(ProgramError::Failed(format!("{name} keeps changing while it is compiled")))
@@ -284,6 +309,7 @@ fn complete(
         // Java exits like a crashing program where the cache was emptied under it.
         add_source(&mut recipe.sources, &folder.join(class.replace('.', "/") + ".class"));
     }
+    recipe.classes = build.classes.clone();
     recipe.sanitized = build.sanitize;
     recipe.extra_memory = language.extra_memory + u64::from(build.sanitize) * SANITIZER_MEMORY;
     recipe._cache = cache.temporary.clone();

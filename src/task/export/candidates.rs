@@ -1,6 +1,7 @@
 //! The inputs that a test set is chosen from.
 
 use std::collections::BTreeSet;
+use std::iter;
 
 use crate::finding::{Finding, Stored};
 use crate::format::{Bound, Case, Format, Pack};
@@ -8,8 +9,9 @@ use crate::judge::{Error, Input, Jury, Setup, Subject};
 use crate::problem::Problem;
 use crate::program::Verdict;
 use crate::search::strategy::{Generator, Maximum, Random, Strategy};
-use crate::search::{Oracles, Plan, Schedule, Step};
+use crate::search::{Oracles, Plan, Prepared, Schedule};
 use crate::task::Settings;
+use crate::task::inputs::next_prepared;
 
 /// The smallest tests that are packed into one file: enough for each small pattern, and few enough
 /// for a brute force to check them all.
@@ -18,7 +20,7 @@ const SMALL_TESTS: usize = 200;
 const MOST_REJECTED: usize = 2000;
 /// Files from the generator, and of small random tests; and the trials that each may take.
 const DRAWN_FILES: usize = 3;
-const MOST_TRIALS: u64 = 400;
+const MOST_TRIALS: usize = 400;
 /// Random files that are looked through for a bound. No solution runs on them, so they are cheap.
 const FILES_FOR_BOUNDS: usize = 300;
 /// So that a name fits in the report's table.
@@ -97,25 +99,17 @@ fn smallest_tests(jury: &mut Jury, format: &Format) -> Result<Vec<Case>, Error> 
     Ok(tests)
 }
 
-/// Up to `most` valid inputs of one strategy, each with the name of its shape.
+/// The valid inputs of one strategy, each with the name of its shape.
 fn drawn<'a>(
     jury: &mut Jury<'a>,
     format: &'a Format,
     strategy: impl Strategy + 'a,
-    most: usize,
-) -> Result<Vec<(Option<String>, Input<'a>)>, Error> {
+) -> impl Iterator<Item = Result<(Option<String>, Input<'a>), Error>> {
     let plan = Plan { tests_in_a_file: SMALL_TESTS, ..Plan::in_turns(format, Oracles::NONE) };
-    let (mut schedule, mut inputs) = (Schedule::new(plan, vec![Box::new(strategy)]), Vec::new());
-    while inputs.len() < most
-        && let Step::Job(trial) = schedule.next()
-        && trial.index < MOST_TRIALS
-    {
-        let index = trial.index;
-        let prepared = trial.prepare(jury, None)?;
-        schedule.observe(index, prepared.observation);
-        inputs.extend(prepared.input.map(|input| (prepared.shape, input)));
-    }
-    Ok(inputs)
+    let mut schedule = Schedule::new(plan, vec![Box::new(strategy)]);
+    let trials = iter::from_fn(move || next_prepared(&mut schedule, jury).transpose());
+    let valid = |it: Prepared<'a>| Some((it.shape, it.input?));
+    trials.take(MOST_TRIALS).filter_map(move |trial| trial.map(valid).transpose())
 }
 
 pub fn gather<'a>(
@@ -160,16 +154,17 @@ pub fn gather<'a>(
     if let Some(small) = packed(jury, format, smallest)? {
         add(&mut all, format, (Kind::Small, "smallest tests"), &small);
     }
-    for (_, input) in drawn(jury, format, Random::new(format, seed), DRAWN_FILES)? {
-        add(&mut all, format, (Kind::Small, "small random"), &input);
+    for file in drawn(jury, format, Random::new(format, seed)).take(DRAWN_FILES) {
+        add(&mut all, format, (Kind::Small, "small random"), &file?.1);
     }
     if setup.generator.is_some() {
-        for (_, input) in drawn(jury, format, Generator::new(Some(format), seed), DRAWN_FILES)? {
-            add(&mut all, format, (Kind::Small, "generator"), &input);
+        for file in drawn(jury, format, Generator::new(Some(format), seed)).take(DRAWN_FILES) {
+            add(&mut all, format, (Kind::Small, "generator"), &file?.1);
         }
     }
     let shapes = Maximum::new(format, &[], seed).with_shapes(format.hacks()).once();
-    for (name, input) in drawn(jury, format, shapes, usize::MAX)? {
+    for file in drawn(jury, format, shapes) {
+        let (name, input) = file?;
         add(&mut all, format, (Kind::Shape, &name.unwrap_or_default()), &input);
     }
     for (shows, input) in breaches {
@@ -188,8 +183,10 @@ fn reach_bounds<'a>(
     seed: u64,
 ) -> Result<(), Error> {
     let mut missing = unreached_bounds(format, candidates);
-    let most = if missing.is_empty() { 0 } else { FILES_FOR_BOUNDS };
-    for (_, input) in drawn(jury, format, Random::new(format, seed), most)? {
+    let mut files = drawn(jury, format, Random::new(format, seed)).take(FILES_FOR_BOUNDS);
+    while !missing.is_empty()
+        && let Some((_, input)) = files.next().transpose()?
+    {
         if missing.iter().any(|bound| format.reaches(&input.cases, bound)) {
             add(candidates, format, (Kind::Spare, "at a bound"), &input);
             missing = unreached_bounds(format, candidates);

@@ -1,16 +1,13 @@
 //! Every solution on every candidate, from a plain start, against the answer that is to be kept.
 
-use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::candidates::{Candidate, Kind};
 use super::{TOO_SLOW_MARGIN, Test};
 use crate::finding::{Finding, Progress, Suspect};
-use crate::judge::{
-    Allowances, Authority, Error, Expected, Input, Jury, Panel, Round, Setup, Subject,
-};
-use crate::program::{Limits, Start, Verdict, interrupt};
-use crate::search::run_all;
+use crate::judge::{Allowances, Authority, Error, Expected, Input, Panel, Round, Setup, Subject};
+use crate::program::{Limits, Start, Verdict};
+use crate::search::try_all;
 use crate::task::Settings;
 use crate::task::stored::Answered;
 
@@ -30,24 +27,46 @@ impl Outcome {
     }
 }
 
-/// The inner error is an accepted solution's.
-type Tried<T> = Result<Result<T, Box<(usize, Finding)>>, Error>;
+/// Why the matrix was not filled.
+pub enum Unfilled {
+    /// This accepted solution fails.
+    Failure(usize, Box<Finding>),
+    Error(Error),
+}
+
+impl From<Error> for Unfilled {
+    fn from(error: Error) -> Self {
+        Unfilled::Error(error)
+    }
+}
 
 /// The reference would only take long to find that it cannot reach a shape.
-fn answered<'a>(jury: &mut Jury<'a>, candidate: &Candidate) -> Result<Answered<'a>, Error> {
+fn answered<'a>(panel: &mut Panel<'a>, candidate: &Candidate) -> Result<Answered<'a>, Error> {
+    let is_first_trusted = panel.judge(0).contestant.subject.is_trusted;
+    let jury = panel.jury();
     let input = Input::parse(jury.setup.format(), &candidate.text, &candidate.shows)?;
     let stored = candidate.stored.as_ref().map(|stored| stored.answer()).transpose()?.flatten();
     if candidate.kind < Kind::Shape || stored.is_some() {
         return Answered::new(jury, input, stored);
     }
     let allowances = Allowances { reference: None, ..Allowances::FULL };
-    let expected = jury.answer(&input, allowances, Start::Cold)?.ok();
+    // It is about to run as the first solution, and would only be compared with itself.
+    let is_needless =
+        is_first_trusted && jury.setup.evaluator.compares() && !jury.setup.is_interactive();
+    let expected = match is_needless {
+        true => None,
+        false => jury.answer(&input, allowances, Start::Cold)?.ok(),
+    };
     Ok(Answered { input, expected, allowances, choices: Vec::new(), is_vouched_for: false })
 }
 
-fn try_candidate(panel: &mut Panel, accepted: usize, candidate: &Candidate) -> Tried<Test> {
+fn try_candidate(
+    panel: &mut Panel,
+    accepted: usize,
+    candidate: &Candidate,
+) -> Result<Test, Unfilled> {
     let setup = panel.jury().setup;
-    let Answered { input, mut expected, allowances, .. } = answered(panel.jury(), candidate)?;
+    let Answered { input, mut expected, allowances, .. } = answered(panel, candidate)?;
     let mut answer = expected.as_ref().and_then(Expected::output).unwrap_or_default().to_vec();
     let has_hooks = setup.problem.is_some_and(|problem| problem.hooks.is_some());
     let generous = Limits { time: setup.limits.time.mul_f64(TOO_SLOW_MARGIN), ..setup.limits };
@@ -55,16 +74,14 @@ fn try_candidate(panel: &mut Panel, accepted: usize, candidate: &Candidate) -> T
     for solution in 0..panel.subjects() {
         let (judge, is_accepted) = (panel.judge(solution), solution < accepted);
         let round = Round::new(&input, expected.as_ref());
-        let limits = if is_accepted { setup.limits } else { generous };
-        let mut execution = judge.run(round, Start::Cold, limits)?;
-        // One run just past the limit may be noise.
-        if is_accepted && execution.is_too_slow() {
-            execution = judge.run(round, Start::Cold, limits)?;
-        }
+        let execution = match is_accepted {
+            true => judge.run_timed(round)?,
+            false => judge.run(round, Start::Cold, generous)?,
+        };
         let verdict = match judge.verdict(round, &execution)? {
             Some(failure) if is_accepted => {
                 let suspect = Suspect::new(input, expected, failure, allowances);
-                return Ok(Err(Box::new((solution, Finding::new(suspect)))));
+                return Err(Unfilled::Failure(solution, Box::new(Finding::new(suspect))));
             }
             failure => failure.map(|failure| failure.verdict),
         };
@@ -83,7 +100,7 @@ fn try_candidate(panel: &mut Panel, accepted: usize, candidate: &Candidate) -> T
         }
     }
     let (shows, is_sample) = (candidate.shows.clone(), candidate.kind == Kind::Sample);
-    Ok(Ok(Test { shows, is_sample, input: candidate.text.clone(), answer, outcomes }))
+    Ok(Test { shows, is_sample, input: candidate.text.clone(), answer, outcomes })
 }
 
 /// A test for each candidate.
@@ -93,15 +110,8 @@ pub fn fill<'a>(
     accepted: usize,
     candidates: &[Candidate],
     settings: &Settings,
-) -> Tried<Vec<Test>> {
-    let mut tried = Vec::new();
+) -> Result<Vec<Test>, Unfilled> {
     let work = |panel: &mut Panel<'a>, it: &Candidate| try_candidate(panel, accepted, it);
-    run_all(&mut settings.panels(setup, subjects), candidates.iter(), work, |test| {
-        let is_good = matches!(test, Ok(Ok(_)));
-        tried.push(test);
-        (settings.progress)(Progress::Searching { cases: tried.len() as u64 });
-        if is_good { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    });
-    tried.extend(interrupt::requested().map(|_| Err(Error::Interrupted)));
-    tried.into_iter().collect()
+    let progress = |done| (settings.progress)(Progress::Searching { cases: done as u64 });
+    try_all(&mut settings.panels(setup, subjects), candidates.iter(), work, progress)
 }

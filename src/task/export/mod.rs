@@ -12,6 +12,7 @@ use std::time::Duration;
 
 use self::candidates::Kind;
 pub use self::matrix::Outcome;
+use self::matrix::Unfilled;
 use super::{Settings, Summary, stress};
 use crate::finding::Finding;
 use crate::judge::{Error, Options, Setup, Subject, SubjectChoice};
@@ -139,9 +140,12 @@ pub fn test_set<'a>(
         let unreached = coverage::cover(problem, solution, command, &mut candidates, settings.seed);
         set.unreached_lines.push(unreached?);
     }
-    let tests = match matrix::fill(setup, subjects, set.accepted, &candidates, settings)? {
+    let tests = match matrix::fill(setup, subjects, set.accepted, &candidates, settings) {
         Ok(tests) => tests,
-        Err(failure) => return Ok(TestSet { failure: Some(*failure), ..set }),
+        Err(Unfilled::Failure(solution, finding)) => {
+            return Ok(TestSet { failure: Some((solution, *finding)), ..set });
+        }
+        Err(Unfilled::Error(error)) => return Err(error),
     };
     let bounds = candidates::unreached_bounds(&problem.format, &candidates);
     set.unreached_bounds = bounds.into_iter().map(|bound| bound.name).collect();
