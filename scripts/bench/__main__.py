@@ -15,6 +15,7 @@ from collections.abc import Callable
 import catching
 import games
 import growth
+import jvm
 import rates
 import real
 import solvers
@@ -29,6 +30,7 @@ SECTIONS: dict[str, Callable[[], None]] = {
     "limit": solvers.limit,
     "rate": rates.rate,
     "games": games.games,
+    "jvm": jvm.jvm,
     "subjects": subjects.subjects,
     "growth": growth.growth,
     "catch": catching.catch,

@@ -48,7 +48,7 @@ impl Bench {
             let is_guided = !self.guidance.no_guidance;
             Setup::with_subjects(
                 Some(problem),
-                &Options { is_guided, ..self.judging.options(subject.clone()) },
+                &Options { is_guided, ..self.judging.options(subject.clone())? },
             )
         });
         let setups = setups.collect::<Result<Vec<_>, Error>>()?;

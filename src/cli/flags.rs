@@ -5,12 +5,12 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, ValueHint};
+use clap::{ArgAction, Args, ValueHint};
 
 use crate::finding::{Corpus, Progress};
-use crate::judge::{Options, Subject, SubjectChoice};
-use crate::problem::{Command, Judging, Problem};
-use crate::program::{CompareMode, Style, parse_tolerance};
+use crate::judge::{Error, Options, Subject, SubjectChoice};
+use crate::problem::{Command, Judging, Problem, split_flags};
+use crate::program::{CompareMode, FileNames, Style, parse_tolerance};
 use crate::search::Shard;
 use crate::task::Settings;
 use crate::text::units::{parse_count, parse_duration, parse_size};
@@ -46,6 +46,10 @@ impl ValidatorFlags {
     }
 }
 
+/// One value to clap, which takes a list for many.
+#[derive(Clone)]
+struct Words(Vec<String>);
+
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Judging")]
 pub struct JudgingFlags {
@@ -64,6 +68,12 @@ pub struct JudgingFlags {
     /// A program that accepts or rejects an output
     #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
     checker: Option<OsString>,
+    /// Arguments for the checker after its paths, such as "float_tolerance 1e-3"
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, value_parser = |text: &str| split_flags(text).map(Words))]
+    checker_flags: Option<Words>,
+    /// The programs read and write these files in their folder, as at USACO
+    #[arg(long, num_args = 2, value_names = ["INPUT", "OUTPUT"], action = ArgAction::Set)]
+    files: Option<Vec<String>>,
     /// A program that plays the judge of an interactive problem
     #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
     pub interactor: Option<OsString>,
@@ -80,18 +90,22 @@ pub struct JudgingFlags {
 impl JudgingFlags {
     /// Whether the user has said what makes an output right.
     pub fn names_evaluator(&self) -> bool {
-        self.checker.is_some() || self.compare.is_some()
+        self.checker.is_some() || self.compare.is_some() || self.checker_flags.is_some()
     }
 
     pub fn compares_exactly(&self) -> bool {
         self.compare == Some(CompareMode::Exact)
     }
 
-    pub fn options(&self, subject: SubjectChoice) -> Options {
+    pub fn options(&self, subject: SubjectChoice) -> Result<Options, Error> {
+        let files = self.files.as_deref().map(FileNames::new).transpose();
+        let files = files.map_err(|why| Error::Usage(format!("--files: {why}")))?;
         let base = self.validator.options(subject);
         let checker = self.checker.clone().map(Command::here);
-        Options {
+        Ok(Options {
             judging: Judging {
+                files,
+                checker_flags: self.checker_flags.clone().map(|words| words.0),
                 compare: self.compare,
                 tolerance: self.tolerance,
                 checker,
@@ -103,7 +117,7 @@ impl JudgingFlags {
             memory_limit: self.memory_limit,
             sanitize: self.sanitize,
             ..base
-        }
+        })
     }
 }
 
@@ -132,7 +146,8 @@ impl CorpusFlags {
                 (program.map(|program| PathBuf::from("corpus").join(program.stem())), None)
             }
         };
-        Corpus { folder, shipped, ..Corpus::default() }
+        let program = program.map(|program| program.stem().to_string_lossy().into_owned());
+        Corpus { folder, shipped, program, ..Corpus::default() }
     }
 }
 

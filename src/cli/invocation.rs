@@ -43,8 +43,11 @@ impl Invocation {
             {
                 continue;
             }
-            if argument.get_action().takes_values() {
-                let values = self.matches.get_raw(id.as_str()).into_iter().flatten();
+            let values = self.matches.get_raw(id.as_str()).into_iter().flatten();
+            if argument.get_num_args().is_some_and(|count| count.min_values() > 1) {
+                let values: Vec<_> = values.map(|it| shell_word(it.as_encoded_bytes())).collect();
+                words.push(format!("--{name} {}", values.join(" ")));
+            } else if argument.get_action().takes_values() {
                 words.extend(values.map(|value| flag(name, value)));
             } else {
                 words.push(format!("--{name}"));

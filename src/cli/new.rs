@@ -46,7 +46,7 @@ pub struct New {
 impl New {
     pub fn run(self, as_json: bool) -> Result<Exit, Error> {
         match (&self.from.from, &self.beside) {
-            (Some(path), _) => self.write_source(&Source::read(path)?, as_json),
+            (Some(path), _) => self.write_source(&Source::read(path, None)?, as_json),
             (None, Some(program)) => self.write_source(&Source::beside(program)?, as_json),
             (None, None) => self.write_template(as_json),
         }

@@ -56,7 +56,7 @@ impl Replay {
             return Err(Error::Usage(format!("{own}; leave out {flag}")));
         }
         let Options { time_limit, memory_limit, .. } =
-            self.flags.judging.options(SubjectChoice::Nobody);
+            self.flags.judging.options(SubjectChoice::Nobody)?;
         let mut package = Package::read(folder)?;
         package.time_limit = time_limit.or(package.time_limit);
         package.memory_limit = memory_limit.unwrap_or(package.memory_limit);
@@ -99,7 +99,7 @@ impl Replay {
         let problems = targets.iter().map(resolve).collect::<Result<Vec<_>, Error>>()?;
         let spinner = Spinner::start();
         let setups = problems.iter().map(|(problem, subject)| {
-            Setup::with_subjects(problem.as_ref(), &self.flags.judging.options(subject.clone()))
+            Setup::with_subjects(problem.as_ref(), &self.flags.judging.options(subject.clone())?)
         });
         let setups = setups.collect::<Result<Vec<_>, Error>>()?;
         let mut done = Vec::new();

@@ -78,7 +78,7 @@ impl Shrink {
         };
         interrupt::install();
         let spinner = Spinner::start();
-        let (setup, subject) = Setup::build(Some(&problem), &self.flags.judging.options(subject))?;
+        let (setup, subject) = Setup::build(Some(&problem), &self.flags.judging.options(subject)?)?;
         let Some(subject) = &subject else {
             let message = "name the program that fails: shrink PROBLEM PROGRAM --input FILE";
             return Err(Error::Usage(message.to_owned()));

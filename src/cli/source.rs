@@ -7,10 +7,11 @@ use clap::{Args, ValueHint};
 
 use super::flags::RunFlags;
 use super::target::Target;
+use crate::case_files::{self, Sample};
 use crate::judge::{Error, InputFile, SubjectChoice, shown};
 use crate::problem::{Doubts, Problem};
 use crate::report::{self, out, path_word};
-use crate::statement::{self, Markup, Reading, Sample, shown_sentence};
+use crate::statement::{self, Markup, Reading, shown_sentence};
 use crate::text::units::counted;
 use crate::text::{decode, shell_word};
 
@@ -40,13 +41,14 @@ pub struct Derived {
 }
 
 impl Source {
-    pub fn read(path: &Path) -> Result<Source, Error> {
+    /// A folder may hold the samples of other programs beside those of `program`.
+    pub fn read(path: &Path, program: Option<&Path>) -> Result<Source, Error> {
         let flag = format!("--from {}", if path == "-" { "-".to_owned() } else { path_word(path) });
         if path.is_dir() {
-            let samples = statement::samples_in(path).map_err(Error::Usage)?;
+            let samples = case_files::samples_in(path, program).map_err(Error::Usage)?;
             if samples.is_empty() {
-                let names = "such as 1.in with 1.ans, or in1.txt with out1.txt";
-                return Err(Error::Usage(format!("{} has no samples, {names}", shown(path))));
+                let empty = || format!("{} has no samples", shown(path));
+                return Err(Error::Usage(case_files::complaint(path).unwrap_or_else(empty)));
             }
             return Ok(Source {
                 name: shown(path),
@@ -72,7 +74,7 @@ impl Source {
 
     /// From the samples in the usual places.
     pub fn beside(program: &Path) -> Result<Source, Error> {
-        let Some((samples, place)) = statement::samples_beside(program).map_err(Error::Usage)?
+        let Some((samples, place)) = case_files::samples_beside(program).map_err(Error::Usage)?
         else {
             return Err(Error::Usage(format!(
                 "found no samples beside {}; pass --from with the saved statement or a folder of samples, or --gen with a generator",
@@ -80,7 +82,7 @@ impl Source {
             )));
         };
         // A folder may hold the samples of a whole contest.
-        let flag = match statement::samples_in(&place).is_ok_and(|all| all == samples) {
+        let flag = match case_files::samples_in(&place, None).is_ok_and(|all| all == samples) {
             true => format!("--from {}", path_word(&place)),
             false => format!("--beside {}", path_word(program)),
         };
@@ -112,7 +114,7 @@ impl FromFlag {
             return Err(Error::Usage(usage.to_owned()));
         };
         let source = match &self.from {
-            Some(path) => Source::read(path)?,
+            Some(path) => Source::read(path, Some(Path::new(&program.text)))?,
             None => Source::beside(Path::new(&program.text))?,
         };
         let edit = source.new_command(reference);

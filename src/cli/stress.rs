@@ -84,7 +84,7 @@ impl Stress {
         let options = Options {
             generator: self.generator.clone().map(Command::here),
             is_guided: !self.guidance.no_guidance,
-            ..self.flags.judging.options(subject)
+            ..self.flags.judging.options(subject)?
         };
         let (setup, subjects) = Setup::with_subjects(problem.as_ref(), &options)?;
         let (subject, progress) = (subjects.first(), |progress| spinner.update(progress));

@@ -88,7 +88,7 @@ impl Table {
 
         interrupt::install();
         let spinner = Spinner::start();
-        let (setup, subject) = Setup::build(Some(&problem), &self.judging.options(subject))?;
+        let (setup, subject) = Setup::build(Some(&problem), &self.judging.options(subject)?)?;
         let progress = |cells| spinner.update(Progress::Searching { cases: cells as u64 });
         let table = tabulate(&setup, subject.as_ref(), settings, measure, self.time, &progress)?;
         drop(spinner);

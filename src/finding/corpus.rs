@@ -1,23 +1,17 @@
-//! Stored cases: `NAME.in` with `NAME.ans` or `NAME.out`, in plain judge format.
+//! Stored cases, in plain judge format.
 
 use std::ffi::OsStr;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use include_dir::{Dir, File, include_dir};
 
 use super::store::is_finding;
+use crate::case_files::{self, CaseFile, Sample};
 use crate::judge::{Error, clean, read_input, shown};
-use crate::statement::Sample;
 
 /// The built-ins' cases, so that an installed binary has them too.
 static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/corpus");
-
-/// Deep enough for any test folder, and the end of a loop of links.
-const MAX_DEPTH: usize = 8;
-/// Where a Kattis package keeps what is wrong on purpose, in its `data` folder.
-const KATTIS_INVALID: [&str; 5] =
-    ["invalid_input", "invalid_inputs", "invalid_output", "invalid_outputs", "invalid_answer"];
 
 /// The default is no corpus at all.
 #[derive(Debug, Clone, Default)]
@@ -25,6 +19,8 @@ pub struct Corpus {
     pub folder: Option<PathBuf>,
     /// The built-in whose shipped cases are read as well.
     pub shipped: Option<&'static str>,
+    /// The stem of the subject, for a folder that holds the cases of several programs.
+    pub program: Option<String>,
     /// Whether findings are kept out of it.
     pub is_read_only: bool,
     /// Those of a statement, which are on no disk.
@@ -35,8 +31,8 @@ pub struct Corpus {
 pub enum Stored {
     File(PathBuf),
     Shipped(&'static File<'static>),
-    /// With its number, from 1.
-    Sample(usize, Sample),
+    /// One that has no file of its own, with a name that is safe to print.
+    Sample(String, Sample),
 }
 
 pub struct StoredAnswer {
@@ -52,7 +48,7 @@ impl Stored {
         match self {
             Stored::File(path) => shown(path),
             Stored::Shipped(file) => format!("the shipped case {}", shown(file.path())),
-            Stored::Sample(number, _) => format!("sample {number}"),
+            Stored::Sample(name, _) => name.clone(),
         }
     }
 
@@ -84,10 +80,7 @@ impl Stored {
     pub fn answer(&self) -> Result<Option<StoredAnswer>, Error> {
         let (as_saved, name) = match self {
             Stored::File(path) => {
-                let mut files = ["ans", "out"].into_iter().map(|it| path.with_extension(it));
-                let Some(file) = files.find(|file| file != path && file.is_file()) else {
-                    return Ok(None);
-                };
+                let Some(file) = case_files::answer_of(path) else { return Ok(None) };
                 (read_input(Some(&file))?, shown(&file))
             }
             Stored::Shipped(input) => match SHIPPED.get_file(input.path().with_extension("ans")) {
@@ -134,52 +127,33 @@ pub(super) fn write_choices(choices: &[Vec<u64>]) -> String {
     choices.iter().map(line).collect()
 }
 
-fn is_input(path: &Path) -> bool {
-    path.extension() == Some("in".as_ref())
-}
-
-/// Whether a folder holds files that may look like cases, and by Kattis's format are none.
-fn holds_no_cases(folder: &Path, depth: usize) -> bool {
-    let in_data = depth == 0 || folder.parent().is_some_and(|parent| parent.ends_with("data"));
-    let is_invalid = in_data && KATTIS_INVALID.iter().any(|name| folder.ends_with(name));
-    let is_of_a_case =
-        folder.extension() == Some("files".as_ref()) && folder.with_extension("in").is_file();
-    is_invalid || is_of_a_case
-}
-
-fn collect(folder: &Path, depth: usize, found: &mut Vec<(u64, PathBuf)>) -> Result<(), Error> {
-    let unreadable = |error| Error::file("read", folder, error);
-    for entry in fs::read_dir(folder).map_err(unreadable)? {
-        let entry = entry.map_err(unreadable)?;
-        let path = entry.path();
-        if entry.file_name().as_encoded_bytes().starts_with(b".") {
-            continue;
-        } else if path.is_dir() {
-            if depth < MAX_DEPTH && !holds_no_cases(&path, depth) {
-                collect(&path, depth + 1, found)?;
-            }
-        } else if is_input(&path) {
-            let file = fs::metadata(&path).map_err(|error| Error::file("read", &path, error))?;
-            found.push((file.len(), path));
-        }
-    }
-    Ok(())
-}
-
 impl Corpus {
-    /// The folder's files, the shortest first, with their lengths.
+    /// Those of the folder that are for this program.
+    fn case_files(&self) -> Result<Vec<CaseFile>, Error> {
+        let Some(folder) = self.folder.as_ref().filter(|folder| folder.exists()) else {
+            return Ok(Vec::new());
+        };
+        let own = |all| case_files::belonging_to(self.program.as_deref(), folder, all);
+        case_files::cases_in(folder).and_then(own).map_err(Error::Usage)
+    }
+
+    /// What the folder holds, if that is files and no case.
+    pub fn complaint(&self) -> Option<String> {
+        self.case_files()
+            .ok()
+            .filter(Vec::is_empty)
+            .and(case_files::complaint(self.folder.as_ref()?))
+    }
+
+    /// The folder's input files, the shortest first, with their lengths.
     pub(super) fn files(&self) -> Result<Vec<(u64, PathBuf)>, Error> {
-        let mut files = Vec::new();
-        if let Some(folder) = self.folder.as_ref().filter(|folder| folder.exists()) {
-            collect(folder, 0, &mut files)?;
-        }
-        files.sort();
-        Ok(files)
+        inputs_by_length(&self.case_files()?)
     }
 
     /// The samples, those on disk with the shortest first, and then the shipped ones.
     pub fn cases(&self) -> Result<Vec<Stored>, Error> {
-        let files = self.files()?;
+        let case_files = self.case_files()?;
+        let files = inputs_by_length(&case_files)?;
         let shipped = self.shipped.and_then(|name| SHIPPED.get_dir(name));
         let mut shipped: Vec<&File> = shipped.into_iter().flat_map(Dir::files).collect();
         // In a checkout the folder is the shipped corpus, and no case should run twice.
@@ -189,11 +163,37 @@ impl Corpus {
             let mut namesakes = namesakes.map(|(_, path)| Stored::File(path.clone()));
             namesakes.any(|namesake| namesake.is_copy_of(&Stored::Shipped(shipped)))
         };
-        shipped.retain(|file| is_input(file.path()) && !is_on_disk(file));
+        shipped.retain(|file| file.path().extension() == Some("in".as_ref()) && !is_on_disk(file));
         shipped.sort_by_key(|file| (file.contents().len(), file.path()));
         let on_disk = files.into_iter().map(|(_, path)| Stored::File(path));
-        let samples = self.samples.iter().zip(1..);
-        let samples = samples.map(|(sample, number)| Stored::Sample(number, sample.clone()));
-        Ok(samples.chain(on_disk).chain(shipped.into_iter().map(Stored::Shipped)).collect())
+        let mut samples = Vec::new();
+        for (sample, number) in self.samples.iter().zip(1..) {
+            samples.push(Stored::Sample(format!("sample {number}"), sample.clone()));
+        }
+        for file in case_files.iter().filter(|file| matches!(file, CaseFile::Cph(_))) {
+            for (sample, number) in file.samples().map_err(Error::Usage)?.into_iter().zip(1..) {
+                samples.push(Stored::Sample(
+                    format!("test {number} of {}", shown(file.path())),
+                    sample,
+                ));
+            }
+        }
+        Ok(samples
+            .into_iter()
+            .chain(on_disk)
+            .chain(shipped.into_iter().map(Stored::Shipped))
+            .collect())
     }
+}
+
+fn inputs_by_length(cases: &[CaseFile]) -> Result<Vec<(u64, PathBuf)>, Error> {
+    let mut files = Vec::new();
+    for case in cases {
+        if let CaseFile::Input(path) = case {
+            let file = fs::metadata(path).map_err(|error| Error::file("read", path, error))?;
+            files.push((file.len(), path.clone()));
+        }
+    }
+    files.sort();
+    Ok(files)
 }

@@ -21,6 +21,8 @@ const HASTY: Duration = Duration::from_millis(300);
 const SMALL_BULK: u64 = 1 << 10;
 /// A program's time is sampled too coarsely for a shorter limit than this.
 const LEAST_PROGRAM_TIME: Duration = Duration::from_millis(100);
+/// Any run may have to be made in a new JVM, which takes much of this to start.
+const LEAST_JVM_TIME: Duration = Duration::from_millis(500);
 /// The rules get at most this many tests at once, since each may use up its whole allowance.
 const LARGEST_BATCH: usize = 256;
 /// Handing the rules this much bulk takes as long as a move.
@@ -200,8 +202,8 @@ impl Jury<'_> {
         start: Start,
     ) -> Result<Answer, Error> {
         let loose = self.setup.loose_limits();
-        let limits =
-            Limits { time: allowance.total.clamp(LEAST_PROGRAM_TIME, loose.time), ..loose };
+        let least = if program.shares_a_jvm() { LEAST_JVM_TIME } else { LEAST_PROGRAM_TIME };
+        let limits = Limits { time: allowance.total.clamp(least, loose.time), ..loose };
         let role = if by == Authority::Reference { Role::Reference } else { Role::Trusted };
         let request = Request { input: input.text(), seed: None, limits, start };
         let run = match &self.setup.opponent {

@@ -7,52 +7,65 @@ use std::thread::{self, Scope};
 use super::Error;
 use super::generator::Generator;
 use crate::problem::Command;
-use crate::program::{Program, Toolbox};
+use crate::program::{FileNames, Program, Toolbox};
 
-pub(super) struct Built<const N: usize> {
+/// The programs of a run, before they are built.
+pub(super) struct Commands<'c> {
+    pub subjects: &'c [&'c Command],
+    /// `trusted` and the reference.
+    pub oracles: [Option<&'c Command>; 2],
+    /// The checker, the interactor and the validator.
+    pub judges: [Option<&'c Command>; 3],
+    pub generator: Option<&'c Command>,
+}
+
+#[derive(Default)]
+pub(super) struct Built {
     pub subjects: Vec<Program>,
-    pub programs: [Option<Program>; N],
+    pub oracles: [Option<Program>; 2],
+    pub judges: [Option<Program>; 3],
     pub generator: Option<Generator>,
     /// `None` if there was nothing to build.
     pub toolbox: Option<Arc<Toolbox>>,
 }
 
 /// `sanitize` applies to the subjects. The first error in order is returned.
-pub(super) fn build_side_by_side<'c, const N: usize>(
-    subjects: &[&'c Command],
-    commands: [Option<&Command>; N],
-    generator: Option<&Command>,
+pub(super) fn build_side_by_side<'c>(
+    Commands { subjects, oracles, judges, generator }: Commands<'c>,
+    files: Option<&FileNames>,
     sanitize: bool,
-) -> Result<Built<N>, Error> {
-    let mut programs = [const { None }; N];
+) -> Result<Built, Error> {
+    let mut built = Built::default();
     // A built-in with its own solvers needs no compiler, and reads no configuration.
-    if subjects.is_empty() && commands.iter().all(Option::is_none) && generator.is_none() {
-        return Ok(Built { subjects: Vec::new(), programs, generator: None, toolbox: None });
+    if subjects.is_empty() && oracles.iter().chain(&judges).chain([&generator]).all(Option::is_none)
+    {
+        return Ok(built);
     }
     let toolbox = &Arc::new(Toolbox::new()?);
+    let solution =
+        |it: &Command, sanitize| toolbox.build(&it.text, &it.base, sanitize)?.solving_in(files);
     thread::scope(|scope| {
-        let mut builds = Vec::new();
-        for (index, command) in commands.into_iter().enumerate() {
-            let Some(command) = command else { continue };
-            let build = move || toolbox.build(&command.text, &command.base, false);
-            builds.push((index, start(scope, build)));
-        }
-        let generator = generator.map(|it| start(scope, move || Generator::build(it, toolbox)));
-        let mut built = Vec::new();
+        let oracles = oracles.map(|it| it.map(|it| start(scope, move || solution(it, false))));
+        let judges =
+            judges.map(|it| it.map(|it| start(scope, || toolbox.build_judge(&it.text, &it.base))));
+        let generator =
+            generator.map(|it| start(scope, move || Generator::build(it, files, toolbox)));
         // Twenty compilers at once would only fill the memory.
         for some in subjects.chunks(thread::available_parallelism().map_or(1, usize::from)) {
-            let start_one = |&command: &&'c Command| {
-                start(scope, move || toolbox.build(&command.text, &command.base, sanitize))
-            };
+            let start_one = |&it: &&'c Command| start(scope, move || solution(it, sanitize));
             for finish in some.iter().map(start_one).collect::<Vec<_>>() {
-                built.push(finish()?);
+                built.subjects.push(finish()?);
             }
         }
-        for (index, finish) in builds {
-            programs[index] = Some(finish()?);
+        for (program, finish) in built.oracles.iter_mut().zip(oracles) {
+            *program = finish.map(|finish| finish()).transpose()?;
         }
-        let generator = generator.map(|finish| finish()).transpose()?;
-        Ok(Built { subjects: built, programs, generator, toolbox: Some(toolbox.clone()) })
+        for (program, finish) in built.judges.iter_mut().zip(judges) {
+            *program = finish.map(|finish| finish()).transpose()?;
+        }
+        built.generator = generator.map(|finish| finish()).transpose()?;
+        built.toolbox = Some(toolbox.clone());
+        Ok(built)
     })
 }
 

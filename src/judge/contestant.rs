@@ -89,7 +89,9 @@ impl<'a> Judge<'a> {
             }
             (Solution::Program(program), None) => {
                 let request = Request { input: round.input.text(), seed: None, limits, start };
-                Execution::of_run(contestant.runner.run(program, &request)?)
+                let run = contestant.runner.run(program, &request)?;
+                run.hint.iter().for_each(|hint| self.jury.setup.warn(hint));
+                Execution::of_run(run)
             }
         };
         contestant.usage.record(Role::Subject, started);

@@ -6,7 +6,9 @@ use std::time::Instant;
 
 use super::{Authority, Error, Expected, Input, Jury, Role};
 use crate::problem::{Check, Hooks, Judging};
-use crate::program::{Checker, CompareMode, Comparison, Program, ProgramError, Start, Style};
+use crate::program::{
+    Checker, CompareMode, Comparison, DefaultValidator, Program, ProgramError, Start, Style,
+};
 use crate::text::escape_line;
 
 /// Outputs that no real checker accepts on every input.
@@ -16,6 +18,8 @@ const NONSENSE_INTERVAL: u64 = 16;
 
 pub enum Evaluator {
     Compare(Comparison),
+    /// Where it has been given flags.
+    KattisDefault(DefaultValidator),
     Checker {
         checker: Checker,
         record: CheckerRecord,
@@ -58,6 +62,10 @@ impl Rejection {
     pub(super) fn by_program(role: &str, message: &str) -> Rejection {
         let message = message.trim();
         let mut lines = message.lines();
+        // Rust first says only where.
+        if message.starts_with("thread '") && lines.clone().count() > 1 {
+            lines.next();
+        }
         // Python says what went wrong last, and so does an interactor that keeps a log.
         let ends_with_gist = message.contains("Traceback") || role == "interactor";
         let gist = if ends_with_gist { lines.next_back() } else { lines.next() };
@@ -65,7 +73,7 @@ impl Rejection {
             reason: format!("the {role} says: {}", escape_line(gist.unwrap_or_default())),
             offsets: None,
             test: None,
-            checker_message: lines.next().map(|_| message.to_owned()),
+            checker_message: message.contains('\n').then(|| message.to_owned()),
             why: None,
         }
     }
@@ -78,16 +86,32 @@ impl Evaluator {
         hooks: Option<&Hooks>,
         is_interactive: bool,
     ) -> Result<Evaluator, Error> {
-        let mode = judging.compare.unwrap_or_default();
+        let mode = judging.mode();
         if mode == CompareMode::Exact && judging.tolerance.is_some() {
             let message = "an exact comparison leaves no room for a tolerance; drop one of them";
             return Err(Error::Usage(message.to_owned()));
         }
         Ok(match (checker, hooks.filter(|hooks| hooks.check.is_some())) {
             (Some(program), _) => Evaluator::Checker {
-                checker: Checker::new(program, judging.style.unwrap_or_default()),
+                checker: Checker::new(program, judging.style.unwrap_or_default())
+                    .with_flags(judging.flags()),
                 record: CheckerRecord::default(),
             },
+            (None, None) if judging.interactor.is_some() => Evaluator::Nothing,
+            (None, hooks) if !judging.flags().is_empty() => {
+                let is_alone = hooks.is_none()
+                    && !is_interactive
+                    && judging.compare.is_none()
+                    && judging.tolerance.is_none();
+                if judging.style != Some(Style::Kattis) || !is_alone {
+                    let uses = "a checker, or with --style kattis for Kattis's default validator, \
+                                in place of --compare and --tolerance";
+                    return Err(Error::Usage(format!("--checker-flags are for {uses}")));
+                }
+                Evaluator::KattisDefault(
+                    DefaultValidator::new(judging.flags()).map_err(Error::Usage)?,
+                )
+            }
             (None, Some(hooks)) => Evaluator::Hook(hooks.clone()),
             (None, None) if is_interactive => Evaluator::Nothing,
             (None, None) => Evaluator::Compare(Comparison { mode, tolerance: judging.tolerance }),
@@ -96,7 +120,7 @@ impl Evaluator {
 
     pub(super) fn takes_an_answer(&self) -> bool {
         match self {
-            Evaluator::Compare(_) | Evaluator::Checker { .. } => true,
+            Evaluator::Compare(_) | Evaluator::KattisDefault(_) | Evaluator::Checker { .. } => true,
             Evaluator::Hook(hooks) => hooks.check == Some(Check::WithExpected),
             Evaluator::Nothing => false,
         }
@@ -104,7 +128,7 @@ impl Evaluator {
 
     /// Whether it looks at the expected answer at all; a checker need not.
     pub fn compares(&self) -> bool {
-        matches!(self, Evaluator::Compare(_))
+        matches!(self, Evaluator::Compare(_) | Evaluator::KattisDefault(_))
     }
 
     /// An error if it has accepted nonsense on every input that it was tried on.
@@ -113,11 +137,14 @@ impl Evaluator {
             Evaluator::Checker { checker, record }
                 if record.accepted.load(Relaxed) > 0 && !record.has_rejected.load(Relaxed) =>
             {
-                let status = if checker.style == Style::Kattis { 43 } else { 1 };
+                let how = match checker.style {
+                    Style::Testlib => "exit status 1, or if it prints a score, needs --style cms",
+                    Style::Kattis => "exit status 43",
+                    Style::Cms => "a score under 1",
+                };
                 Err(Error::CannotJudge(format!(
                     "nothing was really checked: the checker {} accepts an empty output and junk \
-                     on every input tried; it has to reject with exit status {status}, and a \
-                     score that it prints is not read",
+                     on every input tried; it has to reject with {how}",
                     checker.program.name()
                 )))
             }
@@ -158,6 +185,17 @@ impl Jury<'_> {
             Evaluator::Compare(comparison) => {
                 Ok(compare(comparison, expected, output)
                     .map_or(Evaluation::Right, Evaluation::Wrong))
+            }
+            Evaluator::KattisDefault(validator) => {
+                let rejection = |reason| Rejection {
+                    reason,
+                    offsets: None,
+                    test: None,
+                    checker_message: None,
+                    why: None,
+                };
+                let difference = validator.difference(&expected.text, output);
+                Ok(difference.map(rejection).map_or(Evaluation::Right, Evaluation::Wrong))
             }
             Evaluator::Hook(hooks) => {
                 let evaluation = self.check_by_hook(hooks, input, expected, output)?;

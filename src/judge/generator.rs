@@ -7,7 +7,9 @@ use super::jury::output_of;
 use super::{Error, Input, Jury, Role};
 use crate::draws::{Drawn, Script};
 use crate::problem::Command;
-use crate::program::{Instrument, Limits, Program, ProgramError, Request, Toolbox, take_report};
+use crate::program::{
+    FileNames, Instrument, Limits, Program, ProgramError, Request, Toolbox, take_report,
+};
 
 /// Chosen draws may send a generator into a loop that draws nothing, which this ends.
 const CHOSEN_DRAWS_TIME: Duration = Duration::from_secs(2);
@@ -18,6 +20,7 @@ pub struct Generator {
     /// Built when it is first needed, which for most generators is never.
     plain: OnceLock<Result<Program, ProgramError>>,
     command: Command,
+    files: Option<FileNames>,
     toolbox: Arc<Toolbox>,
 }
 
@@ -28,12 +31,17 @@ pub struct Generated<'a> {
 }
 
 impl Generator {
-    pub(super) fn build(command: &Command, toolbox: &Arc<Toolbox>) -> Result<Self, ProgramError> {
+    pub(super) fn build(
+        command: &Command,
+        files: Option<&FileNames>,
+        toolbox: &Arc<Toolbox>,
+    ) -> Result<Self, ProgramError> {
         let scripted = toolbox.instrument(&command.text, &command.base, Instrument::Draws, None)?;
         let generator = Generator {
-            scripted: scripted.map(|it| it.program),
+            scripted: scripted.map(|it| it.program.generating_in(files)).transpose()?,
             plain: OnceLock::new(),
             command: command.clone(),
+            files: files.cloned(),
             toolbox: toolbox.clone(),
         };
         if !generator.takes_scripts() {
@@ -47,7 +55,11 @@ impl Generator {
     }
 
     fn plain(&self) -> Result<&Program, ProgramError> {
-        let build = || self.toolbox.build(&self.command.text, &self.command.base, false);
+        let build = || {
+            self.toolbox
+                .build(&self.command.text, &self.command.base, false)?
+                .generating_in(self.files.as_ref())
+        };
         self.plain.get_or_init(build).as_ref().map_err(Clone::clone)
     }
 }

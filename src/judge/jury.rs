@@ -74,6 +74,7 @@ impl<'a> Jury<'a> {
         let run = self.runner.run(program, &request);
         self.usage.record(role, started);
         let mut run = run?;
+        run.hint.iter().for_each(|hint| self.setup.warn(hint));
         if run.thread_crashed {
             run.fault.get_or_insert_with(thread_crash);
         }

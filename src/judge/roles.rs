@@ -25,7 +25,13 @@ impl Roles {
         let is_bound_to_search = has_search && hooks.is_some_and(|hooks| hooks.asks_search);
         let has_interact = hooks.is_some_and(|hooks| hooks.has_interact);
         let refuse = |message: &str| Err(Error::Usage(message.to_owned()));
-        if judging.interactor.is_some() {
+        if judging.files.is_some() && (judging.interactor.is_some() || has_interact) {
+            refuse("an interactive program talks on its standard streams; drop --files")
+        } else if judging.interactor.is_some() && judging.style == Some(Style::Cms) {
+            refuse(
+                "CMS's managers are not supported; an interactor is in testlib's style or Kattis's",
+            )
+        } else if judging.interactor.is_some() {
             let has_checker = judging.checker.is_some() || check.is_some();
             if has_checker && judging.style == Some(Style::Kattis) {
                 return refuse("a Kattis interactor is the output validator too; drop the checker");

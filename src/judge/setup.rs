@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use super::building::{Built, build_side_by_side};
+use super::building::{Built, Commands, build_side_by_side};
 use super::evaluator::Evaluator;
 use super::generator::Generator;
 use super::opponent::Opponent;
@@ -99,14 +99,17 @@ impl<'a> Setup<'a> {
         let Judging { checker, interactor, validator, .. } = &judging;
         let is_trusted = |subject: &&Command| trusted.is_some_and(|it| subject.is_same_as(it));
         let are_trusted: Vec<bool> = commands.iter().map(is_trusted).collect();
-        let judges =
-            [trusted, reference, checker.as_ref(), interactor.as_ref(), validator.as_ref()];
-        let Built { subjects, programs, generator, toolbox } =
-            build_side_by_side(&commands, judges, generator, options.sanitize)?;
-        let [trusted, reference, checker, interactor, validator] = programs;
+        let judges = [checker, interactor, validator].map(Option::as_ref);
+        let all =
+            Commands { subjects: &commands, oracles: [trusted, reference], judges, generator };
+        let Built { subjects, oracles, judges, generator, toolbox } =
+            build_side_by_side(all, judging.files.as_ref(), options.sanitize)?;
+        let ([trusted, reference], [checker, interactor, validator]) = (oracles, judges);
         // A traced build reads its input from a file.
         let is_traced = options.is_guided && subject.is_some() && !roles.is_interactive;
-        let tracer = toolbox.filter(|_| is_traced).map(|toolbox| Tracer::new(toolbox, traced));
+        let tracer = toolbox
+            .filter(|_| is_traced)
+            .map(|toolbox| Tracer::new(toolbox, traced, judging.files.clone()));
 
         let may_judge = |other: &&Solver| {
             !other.known_wrong && solver.is_none_or(|solver| solver.name != other.name)
@@ -115,7 +118,10 @@ impl<'a> Setup<'a> {
         let stated = problem.map_or(DEFAULT_LIMITS, |problem| problem.limits);
         let style = judging.style.unwrap_or_default();
         let opponent = match interactor {
-            Some(program) => Some(Opponent::Program(Interactor::new(program, style))),
+            Some(program) => {
+                let flags = if checker.is_some() { &[] } else { judging.flags() };
+                Some(Opponent::Program(Interactor::new(program, style).with_flags(flags)))
+            }
             None => hooks.filter(|hooks| hooks.has_interact).cloned().map(Opponent::Rules),
         };
         let setup = Setup {

@@ -6,7 +6,9 @@ use std::time::{Duration, Instant};
 
 use super::{Error, Input, Jury, Role};
 use crate::problem::Command;
-use crate::program::{Instrument, Instrumented, Limits, Request, Toolbox, Trace, take_report};
+use crate::program::{
+    FileNames, Instrument, Instrumented, Limits, Request, Toolbox, Trace, take_report,
+};
 
 /// A traced build ends itself long before this, unless its time goes into a library.
 const TRACE_TIME: Duration = Duration::from_secs(3);
@@ -24,6 +26,7 @@ pub struct Tracer {
     toolbox: Arc<Toolbox>,
     /// For each of [`Traced`].
     commands: [Option<Command>; 2],
+    files: Option<FileNames>,
     builds: [OnceLock<Option<Instrumented>>; 2],
     abandoned: AtomicBool,
 }
@@ -33,15 +36,28 @@ impl Traced {
 }
 
 impl Tracer {
-    pub(super) fn new(toolbox: Arc<Toolbox>, commands: [Option<Command>; 2]) -> Tracer {
-        Tracer { toolbox, commands, builds: Default::default(), abandoned: AtomicBool::new(false) }
+    pub(super) fn new(
+        toolbox: Arc<Toolbox>,
+        commands: [Option<Command>; 2],
+        files: Option<FileNames>,
+    ) -> Tracer {
+        Tracer {
+            toolbox,
+            commands,
+            files,
+            builds: Default::default(),
+            abandoned: AtomicBool::new(false),
+        }
     }
 
     /// Waits if another thread is at it. A program that cannot be built so goes untraced.
     pub fn build(&self, which: Traced) -> Option<&Instrumented> {
         let build = || {
             let Command { text, base } = self.commands[which as usize].as_ref()?;
-            self.toolbox.instrument(text, base, Instrument::Trace, Some(&self.abandoned)).ok()?
+            let traced =
+                self.toolbox.instrument(text, base, Instrument::Trace, Some(&self.abandoned));
+            let Instrumented { program, lines } = traced.ok()??;
+            Some(Instrumented { program: program.solving_in(self.files.as_ref()).ok()?, lines })
         };
         self.builds[which as usize].get_or_init(build).as_ref()
     }

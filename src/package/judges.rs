@@ -1,21 +1,32 @@
-//! Validators, checkers and interactors in a package. Those in testlib's convention get a `build`
+//! Validators, checkers and interactors in a package. Those in another convention get a `build`
 //! and a `run` script, which turn Kattis's arguments and exit statuses into theirs.
 
 use std::path::Path;
 
 use super::{Files, Source};
 use crate::judge::Error;
+use crate::program::Style;
 use crate::text::shell_word;
 
+/// Kattis's three paths get names, which leaves its flags.
+const PATHS: &str = r#"input=$1 answer=$2 output=$3/output message=$3/judgemessage.txt
+shift 3"#;
+const TESTLIB_PATHS: &str = r#""$input" "$output" "$answer""#;
+/// Full points, as `program/points.rs` has them. The function `best` judges the answer.
+const POINTS: &str = r#"points() { sed -n 's/^points \([0-9.]*\).*/\1/p' | tail -n 1; }
+if [ $status = 7 ]; then
+  awk -v got="$(points <"$message")" -v best="$(best "$@" 2>&1 | points)" \
+    'BEGIN { exit !(best + 0 >= 1 ? got + 0 >= best * 0.999999 : got == 1 || got == 100) }'
+  status=$?
+fi"#;
+const CMS_SCORE: &str = r#"echo "$score" | awk '{ exit !($1 + 0 >= 1) }'"#;
 /// 1, 2 and 8 are testlib's rejections; the others are a failed assertion and a broken pipe.
-const VERDICT: &str = r#"status=$?
-rm -f "$3/output"
+const VERDICT: &str = r#"rm -f "$output"
 case $status in
 0) exit 42 ;;
-1 | 2 | 8 | 134 | 141) exit 43 ;;
+1 | 2 | 8 | 101 | 134 | 141) exit 43 ;;
 *) exit 1 ;;
 esac"#;
-const ARGUMENTS: &str = r#""$1" "$3/output" "$2" 2>"$3/judgemessage.txt""#;
 
 /// Programs that share a folder and its two scripts.
 struct Wrapper<'f> {
@@ -38,6 +49,11 @@ impl Wrapper<'_> {
             "rs" => (format!("rustc -O --edition=2021 {main} -o {role}/binary"), binary),
             "py" => (String::new(), format!("python3 {here}/{main}")),
             "js" | "mjs" | "cjs" => (String::new(), format!("node {here}/{main}")),
+            "rb" => (String::new(), format!("ruby {here}/{main}")),
+            "go" => (format!("go build -o {role}/binary {main}"), binary),
+            "hs" => {
+                (format!("ghc -O2 -fno-ignore-asserts -i{role} {main} -o {role}/binary"), binary)
+            }
             "java" => (
                 format!("javac -encoding UTF-8 {main}"),
                 format!("java -ea -cp {here}/{role} {}", shell_word(stem)),
@@ -75,17 +91,30 @@ pub(super) fn wrap_validator(
 pub(super) fn wrap_judges(
     files: &mut Files,
     folder: &Path,
-    interactor: Option<&Source>,
-    checker: Option<&Source>,
+    [interactor, checker]: [Option<&Source>; 2],
+    style: Style,
 ) -> Result<(), Error> {
     let mut wrapper = Wrapper { files, folder, builds: Vec::new() };
+    let flags = if checker.is_some() { "" } else { r#""$@""# };
     let mut steps = vec![match interactor {
-        Some(interactor) => format!("{} {ARGUMENTS}", wrapper.add("interactor", interactor)?),
-        None => r#"cat >"$3/output""#.to_owned(),
+        Some(it) => {
+            format!(r#"{} {TESTLIB_PATHS} {flags} 2>"$message""#, wrapper.add("interactor", it)?)
+        }
+        None => r#"cat >"$output""#.to_owned(),
     }];
+    let mut best = "true".to_owned();
     if let Some(checker) = checker {
-        steps.push(format!("{} {ARGUMENTS} >&2", wrapper.add("checker", checker)?));
+        let run = wrapper.add("checker", checker)?;
+        if style == Style::Cms {
+            steps.push(format!(r#"score=$({run} "$input" "$answer" "$output" "$@" 2>"$message")"#));
+            steps.push(CMS_SCORE.to_owned());
+        } else {
+            steps.push(format!(r#"{run} {TESTLIB_PATHS} "$@" 2>"$message" >&2"#));
+            best = format!(r#"{run} "$input" "$answer" "$answer" "$@""#);
+        }
     }
-    wrapper.finish(&format!("{}\n{VERDICT}", steps.join(" &&\n  ")));
+    let steps = steps.join(" &&\n  ");
+    wrapper
+        .finish(&format!("{PATHS}\nbest() {{ {best}; }}\n{steps}\nstatus=$?\n{POINTS}\n{VERDICT}"));
     Ok(())
 }

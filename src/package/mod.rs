@@ -1,15 +1,11 @@
 //! Kattis's problem package format: reading one, and the files that make one.
 
-mod build;
-mod comparison;
 mod files;
 mod judges;
 mod read;
 mod source;
 mod write;
 
-pub use build::{Built, build};
-pub use comparison::DefaultValidator;
 pub use files::{Destination, Files, portable};
 pub use read::{Package, PackagedCase, Submission};
 pub use source::Source;

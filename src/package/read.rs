@@ -16,7 +16,6 @@ const LEGACY_TIME_FACTOR: f64 = 5.0;
 const TIME_FACTOR: f64 = 2.0;
 /// Deep enough for any groups of tests, and the end of a loop of links.
 const MAX_DEPTH: usize = 8;
-const HEADERS: [&str; 3] = ["h", "hh", "hpp"];
 
 pub struct Package {
     pub time_limit: Option<Duration>,
@@ -212,19 +211,4 @@ fn submissions(home: &Path) -> Result<Vec<Submission>, Error> {
         }
     }
     Ok(submissions)
-}
-
-/// Of a program that is a folder: its only source, or the one called `main`.
-pub(super) fn main_source(folder: &Path) -> Result<PathBuf, Error> {
-    let mut files = entries(folder)?;
-    files.retain(|file| {
-        file.extension().is_some_and(|it| !HEADERS.iter().any(|known| it == *known))
-    });
-    let is_main = |file: &&PathBuf| {
-        file.file_stem().is_some_and(|it| it.eq_ignore_ascii_case("main") || it == "__main__")
-    };
-    match (&files[..], files.iter().find(is_main)) {
-        ([only], _) | (_, Some(only)) => Ok(only.clone()),
-        _ => Err(Error::Usage("it has several sources, and none is called main".to_owned())),
-    }
 }

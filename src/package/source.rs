@@ -28,7 +28,7 @@ impl Source {
             Error::Usage(format!("{} cannot go into a Kattis package: {why}", program.name()))
         };
         let Some(file) = command.file().filter(|_| program.source().is_some()) else {
-            let why = "it is a command line or an executable; name its source file alone";
+            let why = "it is a command line, a folder or an executable; name its source file alone";
             return Err(refuse(why.to_owned()));
         };
         let read = |path: &Path| fs::read(path).map_err(|error| Error::file("read", path, error));

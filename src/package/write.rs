@@ -34,6 +34,21 @@ impl Kattis {
                 )));
             }
         }
+        let judging = &problem.judging;
+        let compares = checker.is_none() && interactor.is_none();
+        for (is_used, what) in [
+            (judging.files.is_some(), "`files`"),
+            (compares && judging.mode() == CompareMode::Lines, "a comparison by lines"),
+        ] {
+            if is_used {
+                let help = "drop it, or use --format plain";
+                return Err(Error::Usage(format!("Kattis has nothing like {what}; {help}")));
+            }
+        }
+        if judging.flags().iter().any(|flag| flag.is_empty() || flag.contains(char::is_whitespace))
+        {
+            return Err(Error::Usage("Kattis splits `checker_flags` at every space".to_owned()));
+        }
         let toolbox = Toolbox::new()?;
         let source = |command: &Option<Command>| {
             let of = |it: &Command| Source::of(it, &toolbox.build(&it.text, &it.base, false)?);
@@ -54,11 +69,17 @@ impl Kattis {
         let folder = Path::new("output_validator/judge");
         match interactor.as_ref().or(checker.as_ref()) {
             Some(judge) if is_kattis => judge.add_as_folder(&mut files, folder),
-            Some(_) => wrap_judges(&mut files, folder, interactor.as_ref(), checker.as_ref())?,
-            None => {
-                let flags = json!(flags(&problem.judging));
-                files.add("data/testdata.yaml", format!("output_validator_flags: {flags}\n"));
+            Some(_) => {
+                let judges = [interactor.as_ref(), checker.as_ref()];
+                wrap_judges(&mut files, folder, judges, style.unwrap_or_default())?;
             }
+            None => {}
+        }
+        let has_own_flags = !judging.flags().is_empty();
+        if compares || has_own_flags {
+            let flags =
+                json!(if has_own_flags { judging.flags().join(" ") } else { flags(judging) });
+            files.add("data/testdata.yaml", format!("output_validator_flags: {flags}\n"));
         }
         Ok(Kattis { files })
     }
@@ -110,8 +131,8 @@ fn uuid(identity: &str) -> String {
 
 /// Those that make Kattis's default validator compare as we do.
 fn flags(judging: &Judging) -> String {
-    let mut flags = match judging.compare.unwrap_or_default() {
-        CompareMode::Tokens => vec!["case_sensitive".to_owned()],
+    let mut flags = match judging.mode() {
+        CompareMode::Tokens | CompareMode::Lines => vec!["case_sensitive".to_owned()],
         CompareMode::IgnoreCase => Vec::new(),
         CompareMode::Exact => vec!["case_sensitive space_change_sensitive".to_owned()],
     };

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::builtin::{self, Builtin};
 use super::{Hooks, OpenError, Oracle, file};
 use crate::format::{Case, Format, FormatError, Origin};
-use crate::program::{CompareMode, Limits, Style};
+use crate::program::{CompareMode, FileNames, Limits, Style};
 use crate::text::{closest, escape_line};
 
 pub const FILE_NAME: &str = "problem.toml";
@@ -85,6 +85,9 @@ pub struct Judging {
     pub interactor: Option<Command>,
     pub validator: Option<Command>,
     pub style: Option<Style>,
+    /// Arguments after the paths, for the checker or else the interactor.
+    pub checker_flags: Option<Vec<String>>,
+    pub files: Option<FileNames>,
 }
 
 impl Judging {
@@ -96,8 +99,29 @@ impl Judging {
             interactor: self.interactor.or_else(|| other.interactor.clone()),
             validator: self.validator.or_else(|| other.validator.clone()),
             style: self.style.or(other.style),
+            checker_flags: self.checker_flags.or_else(|| other.checker_flags.clone()),
+            files: self.files.or_else(|| other.files.clone()),
         }
     }
+
+    /// Kattis's default validator ignores case.
+    pub fn mode(&self) -> CompareMode {
+        let is_kattis = self.style == Some(Style::Kattis);
+        self.compare.unwrap_or(if is_kattis {
+            CompareMode::IgnoreCase
+        } else {
+            CompareMode::Tokens
+        })
+    }
+
+    pub fn flags(&self) -> &[String] {
+        self.checker_flags.as_deref().unwrap_or_default()
+    }
+}
+
+/// Splits `checker_flags`, with POSIX quoting.
+pub fn split_flags(text: &str) -> Result<Vec<String>, String> {
+    shlex::split(text).ok_or_else(|| "a quote is never closed".to_owned())
 }
 
 impl Command {

@@ -7,10 +7,12 @@ use std::time::Duration;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::definition::{Command, Exhaustive, Judging, Problem, Reference, StartOracle, formats};
+use super::definition::{
+    Command, Exhaustive, Judging, Problem, Reference, StartOracle, formats, split_flags,
+};
 use super::{Hooks, OpenError};
 use crate::format::{Format, FormatError, Origin};
-use crate::program::{CompareMode, Limits, Style, parse_tolerance};
+use crate::program::{CompareMode, FileNames, Limits, Style, parse_tolerance};
 use crate::text::{self, Diagnostic, escape_line, read_source, units};
 
 const USUAL_LIMITS: Limits = Limits::new(Duration::from_secs(2), 256 << 20);
@@ -41,6 +43,8 @@ struct Keys {
     interactor: Option<String>,
     validator: Option<String>,
     style: Option<Style>,
+    checker_flags: Option<Text>,
+    files: Option<Spanned<Vec<String>>>,
 }
 
 pub(super) fn open(path: &Path, name: String, filters: &[String]) -> Result<Problem, OpenError> {
@@ -62,6 +66,8 @@ pub(super) fn parse(
     let limits = keys.limits(source).map_err(render)?;
     let tolerance = quantity(&keys.tolerance, source, parse_tolerance).map_err(render)?;
     let winners = keys.winners().map_err(render)?;
+    let checker_flags = checked(&keys.checker_flags, |text| split_flags(text)).map_err(render)?;
+    let files = checked(&keys.files, |names| FileNames::new(names)).map_err(render)?;
     let command =
         |text: Option<String>| Some(Command { text: text?.into(), base: base.to_owned() });
     let (stated, format, mut warnings) = keys.formats(source, &shown, filters)?;
@@ -100,6 +106,8 @@ pub(super) fn parse(
             interactor: command(keys.interactor),
             validator: command(keys.validator),
             style: keys.style,
+            checker_flags,
+            files,
         },
         corpus: base.strip_prefix(".").unwrap_or(base).join("corpus"),
         builtin: None,
@@ -192,6 +200,14 @@ impl Keys {
             self.constraints.iter().map(|text| text.get_ref().as_str()).collect();
         formats(input.get_ref(), &constraints, filters, &show)
     }
+}
+
+fn checked<T, U>(
+    value: &Option<Spanned<T>>,
+    check: impl Fn(&T) -> Result<U, String>,
+) -> Result<Option<U>, Diagnostic> {
+    let Some(value) = value else { return Ok(None) };
+    check(value.get_ref()).map(Some).map_err(|message| Diagnostic::new(message, value.span()))
 }
 
 /// Reads a value as it is written, in quotes or not, so that a bare number gets the same advice.

@@ -13,7 +13,7 @@ pub mod rules;
 mod solutions;
 
 pub use definition::{
-    Command, Doubts, Exhaustive, FILE_NAME, Judging, Problem, Reference, StartOracle,
+    Command, Doubts, Exhaustive, FILE_NAME, Judging, Problem, Reference, StartOracle, split_flags,
 };
 pub use error::OpenError;
 pub use explain::explain;

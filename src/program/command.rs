@@ -9,10 +9,11 @@ use std::sync::atomic::AtomicBool;
 use rustix::process::{Resource, getrlimit};
 use tempfile::TempDir;
 
-use super::backend::linux::Launch;
-use super::backend::linux::warm::Forking;
+use super::backend::Forking;
+use super::backend::helper::Launch;
+use super::files::OwnFiles;
 use super::sources::Sources;
-use super::{Classes, Limits};
+use super::{Classes, Instrument, Limits};
 
 const MB: u64 = 1 << 20;
 
@@ -77,7 +78,7 @@ fn runtime_stack(memory: u64) -> u64 {
     memory.min(hard - hard / 8).min(1 << 30)
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(super) struct Recipe {
     pub name: String,
     pub stem: OsString,
@@ -92,14 +93,23 @@ pub(super) struct Recipe {
     /// Where it has to run for its arguments to make sense. Otherwise it gets a scratch folder.
     pub folder: Option<PathBuf>,
     pub forking: Option<Forking>,
+    /// The folder of the classes that let its JVM be reused.
+    pub jvm_server: Option<PathBuf>,
+    pub files: Option<OwnFiles>,
+    pub instrument: Option<Instrument>,
+    pub is_of_testlib: bool,
+    /// How many of the last words a seed goes before, unless it has a place of its own.
+    pub after_seed: usize,
+    /// Whether the user gave it arguments, beyond a script.
+    pub has_arguments: bool,
     pub sources: Sources,
-    /// Set for all runners, once a run in a reused interpreter has differed from a fork.
+    /// Set for all runners, once a reused interpreter or JVM has proved unfit for it.
     pub never_reuse: Arc<AtomicBool>,
     pub sanitized: bool,
     /// What its runtime may hold on top of the memory limit.
     pub extra_memory: u64,
-    /// A temporary build cache has to last as long as the programs in it.
-    pub _cache: Option<Arc<TempDir>>,
+    /// A temporary folder has to last as long as the programs in it.
+    pub _folder: Option<Arc<TempDir>>,
 }
 
 /// Built by a [`Toolbox`](super::Toolbox), run by a [`Runner`](super::Runner). Cheap to clone.
@@ -134,6 +144,11 @@ impl Program {
         self.0.sanitized
     }
 
+    /// Whether its runs may share a JVM, so that a cold start costs far more than the usual one.
+    pub fn shares_a_jvm(&self) -> bool {
+        self.0.jvm_server.is_some()
+    }
+
     /// Whether it is a script for CPython, which PyPy might run faster.
     pub fn is_cpython(&self) -> bool {
         let interpreter = PathBuf::from(self.0.words[0].text());
@@ -164,8 +179,10 @@ impl Program {
 
     pub(super) fn words(&self, seed: Option<u32>, memory: u64) -> Vec<OsString> {
         let mut words: Vec<_> = self.0.words.iter().map(|word| word.render(seed, memory)).collect();
-        if !self.0.words.iter().any(|word| word.0.contains(&Piece::Seed)) {
-            words.extend(seed.map(|seed| seed.to_string().into()));
+        if let Some(seed) = seed
+            && !self.0.words.iter().any(|word| word.0.contains(&Piece::Seed))
+        {
+            words.insert(words.len() - self.0.after_seed, seed.to_string().into());
         }
         words
     }

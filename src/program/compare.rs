@@ -17,6 +17,7 @@ pub enum CompareMode {
     #[default]
     Tokens,
     IgnoreCase,
+    Lines,
     Exact,
 }
 
@@ -56,7 +57,10 @@ impl Comparison {
         } else if self.mode == CompareMode::Exact {
             Some(byte_difference(expected, actual))
         } else {
-            self.token_difference(expected, actual)
+            match self.token_difference(expected, actual) {
+                None if self.mode == CompareMode::Lines => line_difference(expected, actual),
+                difference => difference,
+            }
         }
     }
 
@@ -138,6 +142,22 @@ fn is_close(want: &[u8], got: &[u8], tolerance: f64) -> bool {
         // An error of exactly the tolerance must not fail for being rounded to binary.
         (want - got).abs() <= (tolerance + 2.0 * f64::EPSILON) * want.abs().max(1.0)
     })
+}
+
+/// For texts whose tokens match: the first that is not on the same line in both.
+fn line_difference(expected: &[u8], actual: &[u8]) -> Option<Difference> {
+    fn lines(text: &[u8]) -> impl Iterator<Item = (usize, usize)> {
+        tokens(text).scan((0, 0), |(seen, line), (offset, _)| {
+            *line += line_of(&text[*seen..], offset - *seen) - 1;
+            *seen = offset;
+            Some((offset, *line + 1))
+        })
+    }
+    let mut pairs = lines(expected).zip(lines(actual)).zip(1..);
+    let (((offset, want), (_, got)), number) = pairs.find(|((want, got), _)| want.1 != got.1)?;
+    let hint = "only the line breaks differ, which --compare tokens accepts";
+    let message = format!("token {number}: expected on line {want}, got on line {got}; {hint}");
+    Some(Difference { offset, message })
 }
 
 fn byte_difference(expected: &[u8], actual: &[u8]) -> Difference {

@@ -1,16 +1,16 @@
-//! The conventions of testlib and Kattis: the files of a program that judges, and how it ends.
+//! The conventions of testlib, Kattis and CMS: the files of a program that judges, and how it ends.
 
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::time::Duration;
 
 use clap::ValueEnum;
-use rustix::process::{Resource, getrlimit};
 use serde::Deserialize;
 
+use super::backend::scratch;
+use super::points::{self, Best};
 use super::run::stderr::first_lines;
 use super::uncaught::{self, Uncaught};
 use super::{Exit, Fault, Limits, Program, ProgramError, Run, Runner};
@@ -34,6 +34,7 @@ pub enum Style {
     #[default]
     Testlib,
     Kattis,
+    Cms,
 }
 
 /// How a checker, a validator or an interactor ended.
@@ -41,6 +42,7 @@ pub(super) struct Ending {
     run: Run,
     /// The exit status, where it reached a decision. A failed assertion counts as 1.
     pub status: Option<i32>,
+    has_failed_assertion: bool,
     /// What it said, escaped. Of a runtime's report, this is the part that names the error.
     pub printed: String,
 }
@@ -50,7 +52,7 @@ impl Ending {
     pub fn of(run: Run, runner: &Runner) -> Result<Ending, ProgramError> {
         let mut printed = run.stderr.clone();
         let mut uncaught = None;
-        if run.fault.is_some() {
+        if run.fault.is_some() || !run.stderr.is_empty() {
             let stderr = runner.last_stderr(REPORT_BYTES)?;
             uncaught = uncaught::find(run.exit, &stderr);
             let report: Vec<_> = stderr.lines().skip(uncaught.map_or(0, |it| it.line)).collect();
@@ -68,16 +70,24 @@ impl Ending {
             (None, Exit::Status(status)) => Some(status),
             _ => None,
         };
-        Ok(Ending { run, status, printed })
+        let has_failed_assertion = status.is_some() && uncaught.is_some();
+        Ok(Ending { run, status, has_failed_assertion, printed })
     }
 
-    /// Its message if it rejects. `written` is one from the feedback folder.
+    /// Those of testlib's `quitp`.
+    pub fn points(&self) -> Option<f64> {
+        points::of_testlib(&self.run.stderr).filter(|_| self.status == Some(TESTLIB_POINTS))
+    }
+
+    /// Its message if it rejects. `written` is one from the feedback folder, and `best` gives
+    /// points their scale.
     pub fn decision(
         &self,
         style: Style,
         role: &str,
         program: &Program,
         written: Option<String>,
+        best: Best,
     ) -> Result<Option<String>, ProgramError> {
         let hint = match (style, self.status) {
             (Style::Testlib, Some(status)) if gives_partial_credit(status, &self.run.stderr) => {
@@ -92,12 +102,29 @@ impl Ending {
                 "; if it is a Kattis output validator, pass --style kattis"
             }
             (Style::Testlib, Some(TESTLIB_POINTS)) => {
-                "; checkers that give points, as testlib's quitp does, are not supported"
+                match self.points().and_then(|points| points::is_full(points, best)) {
+                    Some(is_full) => return Ok((!is_full).then(|| self.message())),
+                    None => {
+                        "; nothing shows whether those are full points; give 1, 100 or _ok for that"
+                    }
+                }
             }
+            (Style::Cms, _) if self.has_failed_assertion => return Ok(Some(self.message())),
+            (Style::Cms, Some(0)) if let Some(score) = points::of_cms(&self.run.stdout) => {
+                let text = self.run.stderr.trim_start_matches("translate:");
+                let message =
+                    format!("score {score}{}{text}", if text.is_empty() { "" } else { ": " });
+                return Ok(points::is_surely_partial(score).then_some(message));
+            }
+            (Style::Cms, Some(_)) => "; a CMS checker prints a score, and exits with 0",
             (Style::Kattis, Some(_)) => "; a Kattis output validator exits with 42 or 43",
             _ => "",
         };
-        Err(self.broken(role, program, hint, written))
+        let order = match program.0.has_arguments && style == Style::Kattis {
+            true => "; its own arguments come before the paths, and --checker-flags after them",
+            false => "",
+        };
+        Err(self.broken(role, program, &format!("{hint}{order}"), written))
     }
 
     fn reason(&self) -> &str {
@@ -141,16 +168,9 @@ fn gives_partial_credit(status: i32, stderr: &str) -> bool {
     stderr.lines().filter_map(credit).any(fits)
 }
 
-/// Writes in place, since ext4 sends a file that is emptied and rewritten straight to the disk.
+/// Gives the path, as an argument.
 pub(super) fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<OsString> {
-    // Writing past the limit would end this process with SIGXFSZ.
-    if getrlimit(Resource::Fsize).current.is_some_and(|most| bytes.len() as u64 > most) {
-        return Err(io::Error::other("a checker's file is larger than `ulimit -f` allows"));
-    }
-    let file = File::options().write(true).create(true).truncate(false).open(path)?;
-    file.write_all_at(bytes, 0)?;
-    file.set_len(bytes.len() as u64)?;
-    Ok(path.into())
+    scratch::overwrite(path, bytes).map(|()| path.into())
 }
 
 /// Reads `judgemessage.txt`, and empties the folder for the next run.
@@ -159,6 +179,6 @@ pub(super) fn take_feedback(folder: &Path) -> io::Result<Option<String>> {
     if let Ok(file) = File::open(folder.join("judgemessage.txt")) {
         file.take(MESSAGE_BYTES as u64).read_to_end(&mut bytes)?;
     }
-    super::backend::linux::helper::empty_folder(folder)?;
+    scratch::empty_folder(folder)?;
     Ok(Some(first_lines(&escape(bytes))).filter(|text| !text.is_empty()))
 }

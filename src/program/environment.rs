@@ -13,13 +13,14 @@ const WITHHELD: &str = "
     JAVA_TOOL_OPTIONS _JAVA_OPTIONS JDK_JAVA_OPTIONS JDK_JAVAC_OPTIONS
     NODE_OPTIONS NODE_DEBUG NODE_V8_COVERAGE
     RUST_BACKTRACE RUST_LIB_BACKTRACE
+    RUBYOPT GHCRTS GOOS GOARCH GOTRACEBACK
 ";
 
 /// The locale's categories, and the buffering that `stdbuf` asks for.
 const WITHHELD_PREFIXES: [&str; 2] = ["LC_", "_STDBUF_"];
 
 /// Set unless the name is inherited.
-const DEFAULTS: [(&str, &str); 6] = [
+const DEFAULTS: [(&str, &str); 10] = [
     // Decimal points, UTF-8, and messages in English, which we search for a failure's cause.
     ("LANG", "C.UTF-8"),
     ("PYTHONDONTWRITEBYTECODE", "1"),
@@ -27,6 +28,13 @@ const DEFAULTS: [(&str, &str); 6] = [
     ("PYTHONHASHSEED", "0"),
     // By default PyPy sizes this by the processor's cache, which can exceed the memory limit.
     ("PYPY_GC_NURSERY", "4MB"),
+    // Ruby's own stack ends at ten thousand calls.
+    ("RUBY_THREAD_VM_STACK_SIZE", "268435456"),
+    // .NET maps its code through a huge file otherwise, which the limit on files refuses.
+    ("DOTNET_EnableWriteXorExecute", "0"),
+    ("DOTNET_CLI_TELEMETRY_OPTOUT", "1"),
+    // Mono is silent about a failed assertion otherwise.
+    ("MONO_TRACE_LISTENER", "Console.Error"),
     // Contest programs leak on purpose.
     ("ASAN_OPTIONS", "detect_leaks=0:quarantine_size_mb=32"),
     ("UBSAN_OPTIONS", "print_stacktrace=1:print_summary=1"),

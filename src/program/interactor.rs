@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::backend::Idleness;
 use super::ending::{Ending, LIMITS, overwrite, take_feedback};
+use super::points::Best;
 use super::run::live::exchange;
 use super::{Live, Program, ProgramError, Run, Runner, Speaker, Start, Style, Transcript};
 use crate::text::excerpt;
@@ -47,6 +48,10 @@ impl Interactor {
         Interactor { program: program.with_assertions(), style, flags: Vec::new() }
     }
 
+    pub fn with_flags(self, flags: &[String]) -> Interactor {
+        Interactor { flags: flags.iter().map(OsString::from).collect(), ..self }
+    }
+
     /// Plays one game against `subject`. An error means that the interactor is broken.
     pub fn play(
         &self,
@@ -66,7 +71,8 @@ impl Interactor {
         let ending = Ending::of(judge.finish()?, runner)?;
         let written = if self.style == Style::Kattis { take_feedback(&feedback)? } else { None };
         let has_run_dry = OUT_OF_INPUT.iter().any(|sign| ending.printed.contains(sign));
-        let decision = ending.decision(self.style, "interactor", &self.program, written);
+        let decision =
+            ending.decision(self.style, "interactor", &self.program, written, Best::Unknown);
         let was_over = subject.has_ended();
         if decision == Ok(None) {
             subject.end_input()?;
@@ -106,7 +112,7 @@ impl Interactor {
         let input = overwrite(&folder.join("input"), secrets.input)?;
         let answer = overwrite(&folder.join("answer"), secrets.answer)?;
         Ok(match self.style {
-            Style::Testlib => [input, overwrite(output, b"")?, answer],
+            Style::Testlib | Style::Cms => [input, overwrite(output, b"")?, answer],
             Style::Kattis => {
                 fs::create_dir_all(feedback)?;
                 [input, answer, feedback.into()]

@@ -7,7 +7,7 @@ use std::time::Instant;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use super::ProgramError;
-use super::backend::linux;
+use super::backend::helper::is_ignored;
 
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
@@ -15,7 +15,7 @@ static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 pub fn install() {
     for signal in [SIGINT, SIGTERM, SIGHUP] {
         // Whoever started us with `nohup` wants the run to outlive the terminal.
-        if signal != SIGHUP || !linux::is_ignored(signal) {
+        if signal != SIGHUP || !is_ignored(signal) {
             // On failure the signal keeps its default, and the helpers still clean up.
             let _ = signal_hook::flag::register_usize(signal, SIGNAL.clone(), signal as usize);
         }

@@ -17,10 +17,15 @@ pub struct Uncaught {
 pub fn find(exit: Exit, stderr: &str) -> Option<Uncaught> {
     let lines: Vec<_> = stderr.trim_end().lines().collect();
     match exit {
-        Exit::Status(1) => python(&lines).or_else(|| java(&lines)).or_else(|| node(&lines)),
+        _ if let Some(assertion) = mono_assertion(&lines) => Some(assertion),
+        Exit::Status(1) => [python, java, node, ruby, haskell, mono]
+            .into_iter()
+            .find_map(|runtime| runtime(&lines)),
         Exit::Status(2) => go(&lines),
         Exit::Status(101) => rust(&lines),
-        Exit::Signal(libc::SIGABRT) => c(&lines).or_else(|| rust(&lines)),
+        Exit::Signal(libc::SIGABRT) => {
+            c(&lines).or_else(|| rust(&lines)).or_else(|| dotnet(&lines))
+        }
         _ => None,
     }
 }
@@ -35,6 +40,8 @@ fn python(lines: &[&str]) -> Option<Uncaught> {
 
 /// `Exception in thread "main" java.lang.AssertionError`, or the launcher's own failure.
 fn java(lines: &[&str]) -> Option<Uncaught> {
+    const KOTLIN_CHECKS: [&str; 2] =
+        ["java.lang.IllegalArgumentException", "java.lang.IllegalStateException"];
     const LAUNCHER: [&str; 5] = [
         "Error: Could not find or load main class",
         "Error: Could not create the Java Virtual Machine",
@@ -48,7 +55,13 @@ fn java(lines: &[&str]) -> Option<Uncaught> {
         }
         let (_, report) = text.split_once("Exception in thread \"")?;
         let (_, error) = report.split_once("\" ")?;
-        Some(Uncaught { is_assertion: names(error, "java.lang.AssertionError"), line })
+        // Kotlin's `require`, `check` and `error` are inlined, and throw from the program itself.
+        let is_from_kotlin = lines.get(line + 1).is_some_and(|frame| {
+            frame.contains(".kt:") && !frame.trim_start().starts_with("at kotlin.")
+        });
+        let is_assertion = names(error, "java.lang.AssertionError")
+            || is_from_kotlin && KOTLIN_CHECKS.iter().any(|check| names(error, check));
+        Some(Uncaught { is_assertion, line })
     })
 }
 
@@ -65,11 +78,55 @@ fn node(lines: &[&str]) -> Option<Uncaught> {
     Some(Uncaught { is_assertion: names(lines[line], "AssertionError [ERR_ASSERTION]"), line })
 }
 
-/// Go has no assertions, and a panic exits with testlib's status for a badly formed output.
+/// Go has no assertions but the program's own `panic`. Any panic exits with testlib's status for a
+/// badly formed output.
 fn go(lines: &[&str]) -> Option<Uncaught> {
     lines.iter().find(|text| text.starts_with("goroutine ") && text.ends_with("]:"))?;
     let is_cause = |text: &&str| text.starts_with("panic: ") || text.starts_with("fatal error: ");
-    Some(Uncaught { is_assertion: false, line: lines.iter().position(is_cause)? })
+    let line = lines.iter().position(is_cause)?;
+    let is_assertion = lines[line].starts_with("panic: ") && !lines[line].contains("runtime error");
+    Some(Uncaught { is_assertion, line })
+}
+
+/// ``a.rb:1:in `<main>': message (RuntimeError)``. Ruby has no assertions but a plain `raise`.
+fn ruby(lines: &[&str]) -> Option<Uncaught> {
+    lines.iter().enumerate().find_map(|(line, text)| {
+        let (_, rest) = text.split_once(":in ").filter(|(place, _)| place.contains(".rb:"))?;
+        let is_plain_raise =
+            rest.ends_with(" (RuntimeError)") || rest.ends_with("': unhandled exception");
+        (is_plain_raise || rest.ends_with(')'))
+            .then_some(Uncaught { is_assertion: is_plain_raise, line })
+    })
+}
+
+/// GHC starts a report with the name of the executable. The program's own `assert` or `error` is the
+/// first entry of the call stack under it.
+fn haskell(lines: &[&str]) -> Option<Uncaught> {
+    let line = lines.iter().position(|text| text.starts_with("program: "))?;
+    let first_call = lines[line..].iter().find(|text| text.contains(", called at "));
+    Some(Uncaught { is_assertion: first_call.is_some_and(|it| it.ends_with(":Main")), line })
+}
+
+fn mono(lines: &[&str]) -> Option<Uncaught> {
+    let heading = lines.iter().position(|text| *text == "Unhandled Exception:")?;
+    Some(Uncaught { is_assertion: false, line: (heading + 1).min(lines.len() - 1) })
+}
+
+/// Mono reports a failed assertion, and goes on.
+fn mono_assertion(lines: &[&str]) -> Option<Uncaught> {
+    let is_report = |pair: &[&str]| {
+        pair[0].starts_with("Fail: ") && pair[1].contains("DefaultTraceListener.Fail")
+    };
+    Some(Uncaught { is_assertion: true, line: lines.windows(2).position(is_report)? })
+}
+
+/// `Process terminated.`, with `Assertion failed.` on that line or the next.
+fn dotnet(lines: &[&str]) -> Option<Uncaught> {
+    let line = lines.iter().position(|text| text.starts_with("Process terminated."))?;
+    let mut heading = lines[line..].iter().take(2).map(|text| text.to_lowercase());
+    heading
+        .any(|text| text.contains("assertion failed"))
+        .then_some(Uncaught { is_assertion: true, line })
 }
 
 /// `thread 'main' panicked at a.rs:1:2:`, with the message on the next line. An `assert!` with a

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::document::{Block, Document};
 use super::language::{Atom, Phrases, Sentence, Token, plain};
-use super::samples::Sample;
+use crate::case_files::Sample;
 
 /// Where the answers are decimals, and nothing says how exact they have to be.
 const USUAL_TOLERANCE: &str = "1e-6";

@@ -7,10 +7,10 @@
 mod document;
 mod facts;
 mod graph;
+mod infer;
 mod judging;
 mod language;
 mod layout;
-mod samples;
 mod settle;
 mod sketch;
 mod translate;
@@ -18,12 +18,12 @@ mod write;
 
 pub use document::Markup;
 pub use judging::Judging;
-pub use samples::{Sample, samples_beside, samples_in};
 pub use write::shown_sentence;
 
 use self::document::{Block, Document};
 use self::language::{Sentence, sentences};
 use self::settle::Settled;
+use crate::case_files::Sample;
 
 /// The most bytes in a statement. A page that is saved with its formulas drawn has a few million.
 pub const MAX_STATEMENT: usize = 16 << 20;
@@ -131,7 +131,7 @@ pub fn read_samples(samples: Vec<Sample>) -> Reading {
 }
 
 fn guess(samples: &[Sample]) -> Settled {
-    samples::layouts(samples)
+    infer::layouts(samples)
         .into_iter()
         .find_map(|sketch| settle::guessed(sketch, samples))
         .unwrap_or_default()

@@ -2,8 +2,6 @@
 
 mod bench;
 mod catch;
-#[warn(missing_docs)]
-mod cross_check;
 mod evidence;
 mod explain;
 pub mod export;
@@ -11,6 +9,8 @@ mod fuzzing;
 mod growth;
 mod hunt;
 mod inputs;
+#[warn(missing_docs)]
+mod library;
 pub mod package_replay;
 mod replay;
 mod shrink;
@@ -21,18 +21,15 @@ mod stress;
 mod summary;
 pub mod table;
 mod testset;
-#[warn(missing_docs)]
-mod values;
 
 pub use bench::{Benched, Timing, bench};
-pub use cross_check::{CheckError, Checked, Claim, CrossCheck};
 pub use evidence::Weakness;
 pub use explain::{Explained, explain};
 pub use fuzzing::{Differential, Fuzzed, decode_artifact};
 pub use growth::Growth;
+pub use library::{BruteCheck, CheckError, Checked, Claim, CrossCheck, Test};
 pub use replay::replay;
 pub use shrink::shrink;
 pub use stress::{Settings, stress};
 pub use summary::{StoppedBy, Summary};
 pub use testset::{Wanted, generate, write_test_set};
-pub use values::Test;

@@ -1,15 +1,14 @@
 //! Runs the submissions of a Kattis package, and holds each to the folder that it is filed under.
 
 use std::ffi::OsString;
+use std::path::{self, Path};
 use std::time::Duration;
 
 use crate::judge::{Error, read_input, shown};
-use crate::package::{
-    ACCEPTED, Built, DefaultValidator, Package, PackagedCase, Submission, build, folder_for,
-};
+use crate::package::{ACCEPTED, Package, PackagedCase, Submission, folder_for};
 use crate::program::{
-    Checker, Fault, Interactor, Limits, Program, Request, Runner, Secrets, Start, Style, Toolbox,
-    Validator, Verdict,
+    Checker, DefaultValidator, Fault, Interactor, Limits, Program, Request, Runner, Secrets, Start,
+    Style, Toolbox, Validator, Verdict,
 };
 use crate::search::try_all;
 use crate::text::escape_line;
@@ -84,24 +83,45 @@ impl Replayed {
     }
 }
 
-fn arguments(flags: &[String]) -> Vec<OsString> {
-    flags.iter().map(OsString::from).collect()
+/// A `path` that does not exist is a command line.
+fn build(toolbox: &Toolbox, path: &Path, is_judge: bool) -> Result<Program, Error> {
+    let whole = path::absolute(path).map_err(|error| Error::file("find", path, error))?;
+    let (spec, base) = match (whole.file_name(), whole.parent()) {
+        // A folder may be named like a command.
+        _ if path.is_dir() => (whole.as_os_str(), Path::new("")),
+        (Some(name), Some(folder)) if path.exists() => (name, folder),
+        _ => (path.as_os_str(), Path::new("")),
+    };
+    let is_python_2 = |file: &Path| {
+        let first = |text: String| text.lines().next().map(str::to_owned);
+        let line = std::fs::read_to_string(file).ok().and_then(first).unwrap_or_default();
+        line.starts_with("#!") && line.contains("python2")
+    };
+    let mut within = std::fs::read_dir(path).into_iter().flatten().flatten();
+    if is_python_2(path) || within.any(|entry| is_python_2(&entry.path())) {
+        return Err(Error::Usage("it is in Python 2".to_owned()));
+    }
+    Ok(if is_judge {
+        toolbox.build_judge(spec, base)?
+    } else {
+        toolbox.build(spec, base, false)?
+    })
 }
 
 /// Gives warnings, about validators that could not be run.
 fn validate(package: &Package, toolbox: &Toolbox) -> Result<Vec<String>, Error> {
     let (mut runner, mut warnings) = (Runner::new(), Vec::new());
     for path in &package.input_validators {
-        let built = match build(toolbox, path) {
+        let built = match build(toolbox, path, true) {
             Err(Error::Usage(why)) => {
                 warnings.push(format!("the validator {} was not run: {why}", shown(path)));
                 continue;
             }
             built => built?,
         };
-        let mut validator = Validator::new(built.program.clone(), Style::Kattis);
+        let mut validator = Validator::new(built, Style::Kattis);
         for case in &package.cases {
-            validator.flags = arguments(&case.input_flags);
+            validator.flags = case.input_flags.iter().map(OsString::from).collect();
             let input = read_input(Some(&case.input))?;
             if let Some(said) = validator.check(&mut runner, &input, Start::Cold)? {
                 let (validator, case) = (shown(path), shown(&case.input));
@@ -115,7 +135,7 @@ fn validate(package: &Package, toolbox: &Toolbox) -> Result<Vec<String>, Error> 
 struct Court<'p> {
     package: &'p Package,
     toolbox: Toolbox,
-    output_validator: Option<Built>,
+    output_validator: Option<Program>,
 }
 
 impl Court<'_> {
@@ -129,11 +149,11 @@ impl Court<'_> {
     ) -> Result<(Option<Fault>, Duration), Error> {
         let input = &read_input(Some(&case.input))?;
         let answer = &read_input(Some(&case.input.with_extension("ans")))?;
-        let (flags, start) = (arguments(&case.output_flags), Start::Cold);
-        let validator = self.output_validator.as_ref().map(|built| built.program.clone());
+        let (flags, start) = (&case.output_flags, Start::Cold);
+        let validator = self.output_validator.clone();
         let (run, rejection) = match validator {
             Some(validator) if self.package.is_interactive => {
-                let interactor = Interactor { flags, ..Interactor::new(validator, Style::Kattis) };
+                let interactor = Interactor::new(validator, Style::Kattis).with_flags(flags);
                 let live = own.start_live(program, &[], limits, start)?;
                 let played = interactor.play(judges, Secrets { input, answer }, live, start)?;
                 (played.run, played.rejection)
@@ -142,9 +162,10 @@ impl Court<'_> {
                 let run = own.run(program, &Request { input, seed: None, limits, start })?;
                 let rejection = match validator {
                     _ if run.fault.is_some() => None,
-                    Some(validator) => Checker { flags, ..Checker::new(validator, Style::Kattis) }
+                    Some(validator) => Checker::new(validator, Style::Kattis)
+                        .with_flags(flags)
                         .check(judges, input, &run.stdout, answer, start)?,
-                    None => DefaultValidator::new(&case.output_flags)
+                    None => DefaultValidator::new(flags)
                         .map_err(Error::Usage)?
                         .difference(answer, &run.stdout),
                 };
@@ -167,12 +188,12 @@ impl Court<'_> {
         if record.belongs_in(folder).is_none() {
             return Ok(Err(Error::Usage(format!("the format gives `{folder}` no meaning"))));
         }
-        let built = match build(&self.toolbox, path) {
+        let built = match build(&self.toolbox, path, false) {
             Ok(built) => built,
             Err(error) => return Ok(Err(error)),
         };
         for case in &self.package.cases {
-            let (fault, cpu) = self.try_case(runners, &built.program, case, limits)?;
+            let (fault, cpu) = self.try_case(runners, &built, case, limits)?;
             record.slowest = record.slowest.max(cpu);
             record.passed += usize::from(fault.is_none());
             record.failure = record.failure.or(fault.map(|fault| (case.name.clone(), fault)));
@@ -208,7 +229,7 @@ pub fn replay_package(
     let toolbox = Toolbox::new()?;
     let warnings = [package.warnings.clone(), validate(package, &toolbox)?].concat();
     let output_validator =
-        package.output_validator.as_ref().map(|path| build(&toolbox, path)).transpose()?;
+        package.output_validator.as_ref().map(|path| build(&toolbox, path, true)).transpose()?;
     let court = Court { package, toolbox, output_validator };
     let named = |word: &OsString| Submission {
         name: shown(word.as_ref()),
@@ -217,7 +238,7 @@ pub fn replay_package(
     };
     let named: Vec<Submission> = programs.iter().map(named).collect();
     // A mistake in what the user typed is no mere gap in the report.
-    named.iter().try_for_each(|it| build(&court.toolbox, &it.path).map(drop))?;
+    named.iter().try_for_each(|it| build(&court.toolbox, &it.path, false).map(drop))?;
     let is_limit_derived = package.time_limit.is_none();
     let (first, mut rest): (Vec<_>, Vec<_>) =
         package.submissions.iter().partition(|it| is_limit_derived && it.folder == ACCEPTED);

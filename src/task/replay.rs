@@ -43,7 +43,8 @@ pub fn replay<'a>(
             Some(folder) if !folder.exists() && corpus.shipped.is_none() => {
                 format!("there is no folder {}; --corpus DIR names another", shown(folder))
             }
-            Some(folder) => format!("{} has no NAME.in file that applies", shown(folder)),
+            Some(_) if let Some(complaint) = corpus.complaint() => complaint,
+            Some(folder) => format!("{} has no case that applies", shown(folder)),
             None => "there is no corpus".to_owned(),
         });
     }

@@ -144,6 +144,7 @@ struct Stress<'s, 'a> {
 
 impl<'a> Stress<'_, 'a> {
     fn find(&mut self) {
+        self.settings.corpus.complaint().into_iter().for_each(|it| self.setup.warn(it));
         let stored = match self.settings.corpus.cases() {
             Ok(stored) => stored,
             Err(error) => {

@@ -179,3 +179,15 @@ print(dice.roll(int(sys.argv[2])))";
     let report = stress(&folder, 1, "'python3 tools/gen.py {seed} 9999'");
     assert_eq!(report["finding"]["input"], "4321\n");
 }
+
+#[test]
+fn raw_bits_that_are_taken_modulo_something_shrink_to_the_least_value() {
+    let folder = Folder::new();
+    let generator = "#include <cstdio>\n#include <cstdlib>\n\
+                     int main(int, char **w) { srand(atoi(w[1])); printf(\"%d\\n\", rand() % 1000 + 1); }";
+    folder.write("gen.cpp", generator).write("cap.py", "print(min(int(input()), 49))");
+    for seed in 1..=3 {
+        let command = format!("stress cap.py --gen gen.cpp --ref cat --no-corpus --seed {seed}");
+        assert_eq!(folder.finding(&command)["input"], "50\n");
+    }
+}

@@ -3,13 +3,16 @@
 mod builtins;
 #[cfg(feature = "rules")]
 mod checks;
+mod conventions;
 mod corpus;
 mod draws;
 mod evidence;
 mod export;
 #[cfg(feature = "rules")]
 mod families;
+mod files;
 mod findings;
+mod folders;
 mod generators;
 mod guidance;
 mod hacks;
@@ -17,6 +20,8 @@ mod hacks;
 mod interact;
 mod interactors;
 mod junit;
+#[cfg(feature = "rules")]
+mod manual;
 mod packages;
 #[cfg(feature = "rules")]
 mod problem_files;

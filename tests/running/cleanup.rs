@@ -10,7 +10,10 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use crate::*;
 
 fn is_running(pid: &str) -> bool {
-    Path::new("/proc").join(pid.trim().parse::<u32>().unwrap().to_string()).exists()
+    let state = Command::new("ps").args(["-o", "stat=", "-p", pid.trim()]).output().unwrap();
+    assert!(state.stderr.is_empty(), "{pid}");
+    // Only on Linux is an orphan ours to wait for.
+    state.status.success() && !(is_portable() && state.stdout.trim_ascii().starts_with(b"Z"))
 }
 
 #[track_caller]
@@ -37,6 +40,23 @@ fn a_descendant_in_its_own_session_is_ended_with_the_run() {
 }
 
 #[test]
+fn a_child_that_outlives_the_program_is_ended_with_the_run() {
+    let forks = "import os, time\nchild = os.fork()\nif child == 0: time.sleep(1000)\nprint(child, flush=True)";
+    let project =
+        Project::new(&[("ends.py", forks), ("hangs.py", &format!("{forks}\ntime.sleep(1000)"))]);
+    let mut runner = runner();
+    for (spec, limits, verdict) in [
+        ("ends.py", ROOMY, None),
+        ("hangs.py", Limits { time: 5 * BRIEF.time, ..ROOMY }, Some(Verdict::TLE)),
+    ] {
+        let run =
+            runner.run(&project.build(spec).unwrap(), &request("", limits, Start::Cold)).unwrap();
+        assert!(!is_running(text(&run)), "{spec}");
+        assert_eq!(run.fault.map(|fault| fault.verdict), verdict);
+    }
+}
+
+#[test]
 fn dropping_a_runner_ends_its_warm_processes_and_helpers() {
     let project = Project::new(&[("parent.py", "import os; print(os.getppid(), os.getcwd())")]);
     for run in runs(&project.build("parent.py").unwrap(), "", ROOMY) {
@@ -47,7 +67,8 @@ fn dropping_a_runner_ends_its_warm_processes_and_helpers() {
 
 const HANGS: &str = "import os, sys, time
 if os.fork() == 0:
-    os.setsid()
+    if os.environ.get('COUNTERPLAY_START') != 'portable' and sys.platform == 'linux':
+        os.setsid()
     with open(sys.argv[1] + '.new', 'w') as file:
         print(os.getppid(), os.getpid(), file=file)
     os.rename(sys.argv[1] + '.new', sys.argv[1])

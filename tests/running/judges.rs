@@ -175,5 +175,5 @@ fn partial_credit_from_testlib_is_a_rejection_whatever_its_status() {
         assert_eq!(checked(&said, status), format!("rejected: {said}"));
     }
     assert_eq!(checked("ok not partially correct (0)", 0), "accepted");
-    assert!(checked("points 0.5", 7).contains("checkers that give points"));
+    assert_eq!(checked("points 0.5", 7), "rejected: points 0.5");
 }

@@ -6,7 +6,9 @@ mod comparing;
 mod editing;
 mod environment;
 mod judges;
+mod jvm;
 mod languages;
+mod portable;
 mod precompiled;
 mod reusing;
 mod shortages;
@@ -93,7 +95,18 @@ fn fails(program: &Program, limits: Limits, verdict: Verdict, reason: &str) -> [
 
 #[track_caller]
 fn were_forked(runs: &[Run; 3]) {
-    assert_eq!(runs.each_ref().map(|run| run.start), [Start::Fork, Start::Fork, Start::Cold]);
+    let fork = granted(Start::Fork);
+    assert_eq!(runs.each_ref().map(|run| run.start), [fork, fork, Start::Cold]);
+}
+
+fn is_portable() -> bool {
+    cfg!(not(target_os = "linux"))
+        || std::env::var_os("COUNTERPLAY_START").is_some_and(|it| it == "portable")
+}
+
+/// How a script or a compiled program starts when it may start so.
+fn granted(start: Start) -> Start {
+    if is_portable() { Start::Cold } else { start }
 }
 
 /// A user's folder, with a build cache of its own.

@@ -17,7 +17,7 @@ fn each_run_reads_its_own_input_and_leaves_its_own_output() {
     for start in STARTS {
         for (input, expected) in [("1000000 2000000 3", "3000003\n"), ("4", "4\n"), ("", "0\n")] {
             let run = runner.run(&sum, &request(input, ROOMY, start)).unwrap();
-            assert_eq!((text(&run), run.start), (expected, start));
+            assert_eq!((text(&run), run.start), (expected, granted(start)));
         }
     }
 }
@@ -124,7 +124,8 @@ fn a_crash_is_re_with_its_status_or_signal() {
 
 #[test]
 fn too_much_memory_is_mle_however_it_is_asked_for() {
-    for name in ["touch 70", "hog", "hog-together", "recurse -1"] {
+    let together = (!is_portable()).then_some("hog-together");
+    for name in ["touch 70", "hog", "recurse -1"].into_iter().chain(together) {
         fails(&mode(name), SMALL, MLE, "used more than 64 MB");
     }
     fails(&mode("huge"), SMALL, MLE, "ran out of memory");
@@ -153,7 +154,7 @@ fn a_pass_near_the_memory_limit_is_left_to_a_cold_start() {
     let forked = runner().run(&program, &request("", ROOMY, Start::Fork)).unwrap();
     let limits = Limits { memory: forked.peak_memory + 2 * MB, ..ROOMY };
     let near = runner().run(&program, &request("", limits, Start::Reuse)).unwrap();
-    assert_eq!((forked.start, near.start), (Start::Fork, Start::Cold));
+    assert_eq!((forked.start, near.start), (granted(Start::Fork), Start::Cold));
 }
 
 #[test]
@@ -252,7 +253,10 @@ fn a_run_that_is_stopped_leaves_its_warm_process_for_the_next() {
         let mut runner = runner();
         let stopped = runner.run(&program, &request("loop", BRIEF, start)).unwrap();
         let next = runner.run(&program, &request("", ROOMY, start)).unwrap();
-        assert_eq!((stopped.fault.as_ref().unwrap().verdict, stopped.start), (TLE, Start::Fork));
+        assert_eq!(
+            (stopped.fault.as_ref().unwrap().verdict, stopped.start),
+            (TLE, granted(Start::Fork))
+        );
         // Each warm process has a scratch folder of its own.
         assert_eq!((text(&next), &next.fault), (text(&stopped), &None));
     }
@@ -274,7 +278,7 @@ fn a_deadline_ends_a_run_and_the_runner_works_again_without_it() {
             }
             runner.set_deadline(None);
             let run = runner.run(&program, &request("", endless, start)).unwrap();
-            assert_eq!((run.fault, run.start), (None, start));
+            assert_eq!((run.fault, run.start), (None, granted(start)));
         }
     }
 }

@@ -3,7 +3,8 @@
 //! `browser/` has it as Chromium gives it once each library has drawn the formulas: the page's body,
 //! and the clipboard after Ctrl-A.
 
-use counterplay::internal::statement::{Markup, Reading, Sample, read_statement};
+use counterplay::internal::case_files::Sample;
+use counterplay::internal::statement::{Markup, Reading, read_statement};
 
 const MARKDOWN: &str = r"**Constraints**
 

@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use counterplay::internal::statement::{Sample, read_samples, samples_beside};
+use counterplay::internal::case_files::{Sample, samples_beside};
+use counterplay::internal::statement::read_samples;
 use tempfile::TempDir;
 
 use super::{allows, lines};

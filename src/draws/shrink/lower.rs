@@ -131,7 +131,11 @@ impl Shrinker<'_> {
             let value = draw.value;
             // Raw bits that are taken modulo something have no order to search by halves.
             let low_values = if draw.is_raw() { 0..value.min(EACH_COUNT) } else { 0..value.min(2) };
-            if !low_values.into_iter().any(|low| self.edit(|draws| draws[at].value = low)) {
+            // Below the modulus they have, so one failing value there is enough.
+            let climbs = draw.is_raw() && self.draws().len() <= MOST_PAIRED;
+            let doublings = (0..u32::BITS).map(|power| EACH_COUNT << power);
+            let higher = doublings.take_while(|low| climbs && *low < value);
+            if !low_values.chain(higher).any(|low| self.edit(|draws| draws[at].value = low)) {
                 self.move_together(&[at], -i128::from(value));
             }
         }

@@ -1,38 +1,40 @@
 //! What starts a program, holds it to its limits and measures it. It gives no verdict.
+//!
+//! The `starter` tries a reused `jvm`, or a fork where the `platform` has those, and else a `cold`
+//! start. Every process comes from a `helper`, and is measured by a `watch`.
 
-pub(super) mod linux;
+// Forks and their accounts are Linux's alone.
+#![cfg_attr(not(target_os = "linux"), allow(dead_code))]
+
+mod cold;
+pub(super) mod helper;
+pub(super) mod jvm;
+#[cfg(target_os = "linux")]
+mod linux;
 pub(super) mod meter;
+pub(super) mod platform;
+mod portable;
+pub(super) mod scratch;
+mod starter;
 pub(super) mod streams;
+pub(super) mod watch;
 
 use std::ffi::OsString;
+use std::io;
 use std::os::fd::BorrowedFd;
 use std::os::unix::process::ExitStatusExt;
-use std::path::Path;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
-use std::{fmt, io};
 
+use helper::{Helper, Launch};
 use meter::Sample;
+pub use starter::Backend;
 use streams::Streams;
 
 use super::{Limits, Program, ProgramError};
 
-pub trait Backend: fmt::Debug + Send {
-    /// Runs `job` to its end or to a limit, and leaves what it wrote in `streams`. Nothing that it
-    /// started goes on running, even after an error.
-    fn run(&mut self, job: &Job, streams: &Streams) -> Result<Usage, ProgramError>;
-
-    /// Starts `job` with `pipes` as its standard input and output, and leaves it running.
-    fn start(
-        &mut self,
-        job: &Job,
-        streams: &Streams,
-        pipes: [BorrowedFd<'_>; 2],
-    ) -> Result<Box<dyn Running + '_>, ProgramError>;
-
-    /// A private folder that lasts as long as the backend does.
-    fn folder(&mut self) -> io::Result<&Path>;
-}
+/// What is linked into a compiled program, so that it can be forked.
+pub const FORK_SERVER: &str = include_str!("linux/warm/server.c");
 
 /// A run that its caller watches. Dropping it ends the program and all that it started.
 pub trait Running {
@@ -74,8 +76,17 @@ pub enum Start {
     Cold,
     /// As a fork of a warm process, which has loaded the program and not yet run it.
     Fork,
-    /// In an interpreter that may have run the script before.
+    /// In an interpreter or a JVM that may have run the program before.
     Reuse,
+}
+
+/// How a program becomes a warm process, of which each run is a fork.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Forking {
+    /// [`FORK_SERVER`] is linked in.
+    Linked,
+    /// The word at this index is a Python script.
+    Python(usize),
 }
 
 /// One run of a program.
@@ -94,6 +105,22 @@ pub struct Job<'a> {
     pub is_ordinary: fn(i32) -> bool,
     /// When to give up with [`ProgramError::OutOfTime`].
     pub deadline: Option<Instant>,
+}
+
+impl Job<'_> {
+    fn launch(&self, helper: &Helper) -> Launch {
+        self.program.launch(self.words.to_vec(), &self.limits, &helper.scratch.path)
+    }
+
+    /// Whether a run had an ordinary ending, within every limit.
+    fn ended_well(&self, usage: &Usage, streams: &Streams) -> io::Result<bool> {
+        Ok(usage.stopped.is_none()
+            && usage.status.code().is_some_and(self.is_ordinary)
+            && usage.cpu <= self.limits.time
+            && usage.peak_memory <= self.limits.memory
+            && usage.largest_file <= self.limits.output
+            && streams.overflowing(self.limits.output)?.is_none())
+    }
 }
 
 /// How a run ended, and what it used together with its descendants.

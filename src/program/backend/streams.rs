@@ -1,8 +1,10 @@
 //! A program's three standard streams.
 //!
-//! They are files in memory, as on most judges they are files on disk. Unlike pipes they never
+//! They are files, as on most judges, and in memory where that can be had. Unlike pipes they never
 //! fill, so nothing can deadlock, and nobody has to wake up to empty them.
 
+use std::cell::RefCell;
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom};
 use std::os::fd::{AsFd, BorrowedFd};
@@ -11,7 +13,8 @@ use std::os::unix::fs::FileExt;
 use rustix::fs::{OFlags, fcntl_setfl, fstat};
 use rustix::process::{Resource, getrlimit};
 
-use super::linux;
+use super::platform::platform;
+use crate::program::instrument::report_in;
 
 #[derive(Debug)]
 pub struct Streams {
@@ -20,17 +23,30 @@ pub struct Streams {
     largest_input: u64,
     pub output: Capture,
     pub errors: Capture,
+    pub left: RefCell<Left>,
+}
+
+/// What the last run left in its scratch folder.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub enum Left {
+    #[default]
+    Nothing,
+    /// Its output file, which held this.
+    Output(Vec<u8>),
+    /// No output file, but one of this name.
+    Other(OsString),
 }
 
 impl Streams {
     pub fn new() -> io::Result<Streams> {
-        let input = linux::memory_file("stdin")?;
+        let input = platform().anonymous_file("stdin")?;
         let largest_input = getrlimit(Resource::Fsize).current.unwrap_or(u64::MAX);
         Ok(Streams {
             input,
             largest_input,
             output: Capture::new("stdout")?,
             errors: Capture::new("stderr")?,
+            left: RefCell::default(),
         })
     }
 
@@ -45,8 +61,20 @@ impl Streams {
             self.input.set_len(input.len() as u64)?;
         }
         (&self.input).rewind()?;
+        self.left.take();
         self.output.clear()?;
         self.errors.clear()
+    }
+
+    /// The last run's output file, or else up to `most` bytes of its stdout.
+    pub fn printed(&self, most: u64) -> io::Result<Vec<u8>> {
+        let stdout = self.output.head(most)?;
+        Ok(match &*self.left.borrow() {
+            Left::Output(file) => {
+                [&file[..], report_in(&stdout).map_or(&[][..], |at| &stdout[at])].concat()
+            }
+            Left::Nothing | Left::Other(_) => stdout,
+        })
     }
 
     pub fn files(&self) -> [BorrowedFd<'_>; 3] {
@@ -66,7 +94,7 @@ pub struct Capture(File);
 
 impl Capture {
     fn new(label: &str) -> io::Result<Capture> {
-        let file = linux::memory_file(label)?;
+        let file = platform().anonymous_file(label)?;
         // Appending keeps two processes of one program from writing over each other.
         fcntl_setfl(&file, OFlags::APPEND)?;
         Ok(Capture(file))

@@ -9,6 +9,8 @@ mod trace;
 
 pub use trace::{Comparison as TracedComparison, Sides, Trace};
 
+use std::ops::Range;
+
 use super::Program;
 
 /// Its bytes are no UTF-8, so no program's text holds it.
@@ -67,14 +69,18 @@ impl Instrument {
     }
 }
 
-/// Cuts the report out of what a program printed, and gives its words.
-pub fn take_report(stdout: &mut Vec<u8>) -> Option<Vec<u64>> {
+/// Where the report is in what a program printed.
+pub(super) fn report_in(stdout: &[u8]) -> Option<Range<usize>> {
     let start = stdout.windows(8).rposition(|bytes| bytes == MARK.to_ne_bytes())?;
     let (words, _) = stdout[start + 8..].as_chunks();
     let count = usize::try_from(u64::from_ne_bytes(*words.first()?)).ok()?;
-    let report = words[1..].get(..count)?.iter().copied().map(u64::from_ne_bytes).collect();
-    stdout.drain(start..start + 8 * (count + 2));
-    Some(report)
+    (count < words.len()).then(|| start..start + 8 * (count + 2))
+}
+
+/// Cuts the report out of what a program printed, and gives its words.
+pub fn take_report(stdout: &mut Vec<u8>) -> Option<Vec<u64>> {
+    let report: Vec<u8> = stdout.drain(report_in(stdout)?).collect();
+    Some(report.as_chunks().0[2..].iter().copied().map(u64::from_ne_bytes).collect())
 }
 
 #[cfg(test)]

@@ -62,6 +62,11 @@ impl Trace {
         [&limit, input].concat()
     }
 
+    /// The input within such a stdin.
+    pub fn input_of(stdin: &[u8]) -> &[u8] {
+        stdin.get(LIMIT_BYTES..).unwrap_or_default()
+    }
+
     pub fn read(report: &[u64]) -> Option<Trace> {
         let ([work, is_whole, blocks], rest) = report.split_first_chunk()?;
         let (blocks, comparisons) = rest.split_at_checked((*blocks as usize).checked_mul(2)?)?;

@@ -10,10 +10,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::backend::linux::{self, Linux};
-use super::backend::streams::Streams;
+use super::backend::platform::{START_VARIABLE, platform};
+use super::backend::streams::{Left, Streams};
 use super::backend::{Backend, Job};
-use super::{KILLED, Limits, Program, ProgramError, Run, Start, Verdict, interrupt};
+use super::{KILLED, Limits, Program, ProgramError, Run, Start, Verdict, files, interrupt};
 
 /// A fork adds a millisecond or two, which does not matter to a run that is longer than this. So a
 /// reused run is given up here, and little is lost in making it again.
@@ -32,7 +32,7 @@ pub struct Request<'a> {
 /// One for each worker thread. Its processes start when needed, and end when it is dropped.
 #[derive(Debug)]
 pub struct Runner {
-    backend: Box<dyn Backend>,
+    backend: Backend,
     streams: Option<Streams>,
     /// The fastest way to start that the user allows.
     fastest: Start,
@@ -49,17 +49,17 @@ impl Default for Runner {
 impl Runner {
     /// For an executable whose `main` begins with [`serve_if_helper`](super::serve_if_helper).
     pub fn new() -> Runner {
-        Runner::with_helper(linux::own_executable())
+        Runner::with_helper(platform().own_executable())
     }
 
     /// For any other: `executable` is the path of one that does.
     pub fn with_helper(executable: impl Into<PathBuf>) -> Runner {
-        let fastest = match env::var("COUNTERPLAY_START").as_deref() {
+        let fastest = match env::var(START_VARIABLE).as_deref() {
             Ok("cold") => Start::Cold,
             Ok("fork") => Start::Fork,
             _ => Start::Reuse,
         };
-        let backend = Box::new(Linux::new(executable.into()));
+        let backend = Backend::new(executable.into());
         Runner { backend, streams: None, fastest, long_run: LONG_RUN, deadline: None }
     }
 
@@ -107,7 +107,12 @@ impl Runner {
         };
         let usage = self.backend.run(&job, streams)?;
         program.0.sources.check_modules()?;
-        let run = Run::judge(usage, streams, &request.limits, &job.limits)?;
+        let mut run = Run::judge(usage, streams, &request.limits, &job.limits)?;
+        run.hint = match streams.left.take() {
+            Left::Nothing => files::hint(program, &run, None),
+            Left::Other(name) => files::hint(program, &run, Some(&name)),
+            Left::Output(_) => None,
+        };
         let mut cause = shortage::find(&run, &usage, streams, &job.limits)?;
         // Nothing tells who sent a SIGKILL. But a program that kills itself does so again.
         if cause.is_none()

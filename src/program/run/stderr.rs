@@ -12,6 +12,7 @@ const SHOWN_CHARACTERS: usize = 2000;
 
 /// Java's report starts with the cause, and Python's ends with it.
 const JAVA_THREAD: &str = "Exception in thread \"";
+const RUBY_THREAD: &str = "terminated with exception (report_on_exception is true):";
 const PYTHON_TRACEBACK: &str = "Traceback (most recent call last)";
 
 pub struct Stderr {
@@ -93,6 +94,13 @@ impl Stderr {
                 || line.starts_with("memory allocation of ") && line.ends_with(" bytes failed")
                 || line.starts_with("SUMMARY: AddressSanitizer: out-of-memory")
                 || line.starts_with("SUMMARY: AddressSanitizer: allocation-size-too-big")
+                || line.starts_with("fatal error: ") && line.ends_with("out of memory")
+                || line.ends_with("(NoMemoryError)")
+                || line.contains("nhandled exception. System.OutOfMemoryException")
+                || line.contains("UNHANDLED EXCEPTION: System.OutOfMemoryException")
+                || line == "Out of memory."
+                || line.starts_with("program: out of memory")
+                || line.starts_with("program: Heap exhausted")
         };
         let last = self.lines().next_back().unwrap_or_default();
         let python = last.split(':').next().is_some_and(|error| error.ends_with("MemoryError"))
@@ -110,7 +118,9 @@ fn thread_report(stderr: &[u8]) -> Option<usize> {
         let end = offset + bytes.len();
         offset = end + 1;
         let Some(line) = bytes.utf8_chunks().last().map(|chunk| chunk.valid()) else { continue };
-        if !line.contains("thread ") {
+        if line.ends_with(RUBY_THREAD) {
+            return Some(end - line.len());
+        } else if !line.contains("thread ") {
             continue;
         }
         let next = String::from_utf8_lossy(lines.peek().copied().unwrap_or_default());

@@ -75,6 +75,8 @@ pub struct Run {
     pub peak_memory: u64,
     /// How it really started.
     pub start: Start,
+    /// Names `--files`, where the program seems to need that.
+    pub hint: Option<String>,
 }
 
 /// How much of stdout is kept after an OLE.
@@ -136,12 +138,13 @@ impl Run {
         Ok(Run {
             fault,
             exit,
-            stdout: streams.output.head(kept)?,
+            stdout: streams.printed(kept)?,
             stderr: stderr.excerpt(),
             thread_crashed: stderr.thread_crashed,
             cpu: usage.cpu,
             peak_memory: usage.peak_memory,
             start: usage.start,
+            hint: None,
         })
     }
 }

@@ -8,18 +8,17 @@ use std::{env, fs};
 use super::cache::{Cache, Entry, Key};
 use super::compiler::{self, Compiler};
 use super::executable::{find_tool, search};
-use super::java::{self, Classes};
+use super::java::Classes;
 use super::language::{Family, Language};
 use super::precompiled::{self, PrecompiledHeader};
 use super::process::ToolRunner;
-use super::{depfile, instrumenting, runtime, shown};
-use crate::program::backend::linux::warm;
+use super::{depfile, headers, instrumenting, runtime, shown};
+use crate::program::backend::FORK_SERVER;
+use crate::program::backend::platform::platform;
 use crate::program::command::Word;
-use crate::program::error::{NO_DESCRIPTORS, NO_PROCESSES};
 use crate::program::instrument::RANDOM_HEADER;
-use crate::program::run::stderr::first_lines;
-use crate::program::{Exit, Instrument, KILLED, ProgramError, Run, Verdict};
-use crate::text::{is_utf16, without_bom};
+use crate::program::{Instrument, ProgramError, Run};
+use crate::text::without_bom;
 
 const SANITIZERS: [&str; 5] = [
     "-g",
@@ -29,30 +28,12 @@ const SANITIZERS: [&str; 5] = [
     "-D_GLIBCXX_DEBUG",
 ];
 
+/// macOS lets a stack grow to 64 MB, unless it is linked with a larger one. 512 MB is the most.
+const MAC_STACK: Option<&str> =
+    if cfg!(target_os = "macos") { Some("-Wl,-stack_size,0x20000000") } else { None };
+
 /// How GCC, Clang and rustc say that the source compiled, and did not link.
 const LINK_FAILURES: [&str; 4] = ["ld returned", "linker command", "linking with", "-static"];
-/// What a compiler says where the machine is at fault and the source is not, and what that means.
-const SHORTAGES: [(&str, &str); 11] = [
-    ("No space left on device", NO_CACHE_SPACE),
-    ("Disk quota exceeded", NO_CACHE_SPACE),
-    // LLD writes through a mapping, where a full disk is a SIGBUS.
-    ("ld terminated with signal 7 ", NO_CACHE_SPACE),
-    ("ld terminated with signal 9 ", KILLED),
-    ("File size limit exceeded", NO_LARGE_FILES),
-    ("Killed signal terminated program", KILLED),
-    (": Too many open files", NO_DESCRIPTORS),
-    (": Resource temporarily unavailable", NO_PROCESSES),
-    ("virtual memory exhausted", NO_ADDRESS_SPACE),
-    ("out of memory allocating", NO_ADDRESS_SPACE),
-    ("Error occurred during initialization of VM", NO_ADDRESS_SPACE),
-];
-const NO_CACHE_SPACE: &str =
-    "the disk is full; free some space, or set COUNTERPLAY_CACHE to another disk";
-const NO_LARGE_FILES: &str = "a file is larger than `ulimit -f` allows";
-const NO_ADDRESS_SPACE: &str = "the machine is out of memory, or `ulimit -v` is too low";
-/// More lines than this before the first error would push it out of what is shown.
-const MOST_LINES_BEFORE_ERROR: usize = 10;
-
 /// A build's folder has a file of this name if the fork server is linked in.
 pub const FORKS: &str = "forks";
 
@@ -63,6 +44,8 @@ pub struct Build<'a> {
     pub text: &'a [u8],
     pub language: &'a Language,
     pub classes: &'a Classes,
+    /// The files of its folder, where that is the program.
+    pub companions: &'a [PathBuf],
     pub sanitize: bool,
     /// Only for C and C++.
     pub instrument: Option<Instrument>,
@@ -84,7 +67,7 @@ impl Build<'_> {
         let compiler = self.compiler(&command, tools)?;
         let mut key = Key::new("build");
         key.add(self.text);
-        key.add(warm::C_SERVER);
+        key.add(if platform().forks().is_some() { FORK_SERVER } else { "" });
         if let Some(instrument) = self.instrument {
             key.add(instrument.c_runtime());
             key.add(RANDOM_HEADER);
@@ -129,9 +112,20 @@ impl Build<'_> {
         words[0] = find_tool(&tool, home, self.name)?.into();
         let depfile = depfile::path(folder);
         match self.language.family {
-            Family::Gcc => words.extend(["-MD".into(), "-MF".into(), depfile.into()]),
-            Family::Rust => words.push(joined("--emit=link,dep-info=", &depfile)),
+            Family::Gcc => {
+                words.extend(["-MD".into(), "-MF".into(), depfile.into()]);
+                words.extend(MAC_STACK.map(OsString::from));
+            }
+            Family::Rust => {
+                words.push(joined("--emit=link,dep-info=", &depfile));
+                words.extend(MAC_STACK.map(|flag| joined("-Clink-arg=", flag.as_ref())));
+            }
             _ => {}
+        }
+        if self.language.has_usual_build() {
+            let is_unit = |file: &&PathBuf| *file != self.source && self.language.owns(file);
+            let at = self.language.tool.len();
+            words.splice(at..at, self.companions.iter().filter(is_unit).map(OsString::from));
         }
         words.extend(self.sanitizers());
         Ok(words)
@@ -155,19 +149,29 @@ impl Build<'_> {
     }
 
     /// What no depfile names: the files among the flags, such as libraries, and the sources that
-    /// javac found by itself.
+    /// javac or GHC found by itself.
     fn unlisted_dependencies(&self, folder: &Path, home: &Path) -> Vec<PathBuf> {
         let is_java = self.language.family == Family::Java;
         let mut paths: Vec<_> = self.language.flags.iter().flat_map(env::split_paths).collect();
         if is_java {
             paths.extend(env::split_paths(&env::var_os("CLASSPATH").unwrap_or_default()));
-            paths.push(PathBuf::new());
         }
+        paths.push(PathBuf::new());
         let paths = paths.iter().map(|path| home.join(path));
         let (mut files, folders): (Vec<_>, Vec<_>) = paths.partition(|path| path.is_file());
-        if is_java {
-            files.extend(java::compiled_sources(folder, &folders));
-        }
+        let (mut found, own) = match self.language.family {
+            Family::Java => {
+                (depfile::sources_of(folder, &folders, "java"), &self.classes.outermost[..])
+            }
+            Family::Haskell => {
+                (depfile::sources_of(folder, &folders, "hs"), &["Main".to_owned()][..])
+            }
+            _ => (Vec::new(), &[][..]),
+        };
+        // What the source itself declares is not from a file of that name beside it.
+        found.retain(|file| own.iter().all(|name| file.file_stem() != Some(name.as_ref())));
+        files.extend(found);
+        files.extend_from_slice(self.companions);
         files
     }
 
@@ -184,12 +188,14 @@ impl Build<'_> {
                 false => Err(ProgramError::Failed(format!("{} cannot be instrumented", self.name))),
             };
         }
-        let mut source = self.source.to_owned();
-        if self.language.family == Family::Java {
-            source = tools.new_folder()?.join(format!("{}.java", self.classes.file()));
-            fs::write(&source, without_bom(self.text))?;
+        let source = self.source_as_needed(tools)?;
+        let mut target = source.clone();
+        if self.language.family == Family::Dotnet {
+            target.set_file_name("program.csproj");
+            fs::write(&target, include_str!("program.csproj"))?;
         }
-        let command = self.command(tools.home, &source, folder)?;
+        let mut command = self.command(tools.home, &target, folder)?;
+        command.extend(self.stand_in_headers(compiler, tools)?);
         let fork_links = self.fork_links(compiler, &command, tools)?;
 
         let header = self.precompiled_header(compiler, tools)?;
@@ -211,6 +217,31 @@ impl Build<'_> {
             header.discard();
         }
         Ok(Vec::new())
+    }
+
+    /// The source, or a copy of it under the name that its compiler wants.
+    fn source_as_needed(&self, tools: &mut ToolRunner) -> Result<PathBuf, ProgramError> {
+        let name = match self.language.family {
+            Family::Java => format!("{}.java", self.classes.file()),
+            Family::Go => "main.go".to_owned(),
+            Family::Dotnet => "Main.cs".to_owned(),
+            _ => return Ok(self.source.to_owned()),
+        };
+        let copy = tools.new_folder()?.join(name);
+        fs::write(&copy, without_bom(self.text))?;
+        Ok(copy)
+    }
+
+    /// Arguments that offer them, after all of the compiler's own folders.
+    pub fn stand_in_headers(
+        &self,
+        compiler: Option<&Compiler>,
+        tools: &mut ToolRunner,
+    ) -> Result<Vec<OsString>, ProgramError> {
+        if !compiler.is_some_and(|compiler| compiler.is_clang) {
+            return Ok(Vec::new());
+        }
+        Ok(vec!["-idirafter".into(), headers::stand_in(self.cache, tools)?.into()])
     }
 
     fn precompiled_header(
@@ -243,13 +274,14 @@ impl Build<'_> {
         tools: &mut ToolRunner,
     ) -> Result<Vec<Vec<OsString>>, ProgramError> {
         let c_compiler = match self.language.family {
+            _ if platform().forks().is_none() => None,
             Family::Gcc if self.language.build[0] == "{tool}" => compiler.cloned(),
             Family::Gcc => self.installed(&self.language.tool, tools)?,
             Family::Rust => self.installed(&["cc".to_owned()], tools)?,
             _ => None,
         };
         let Some(c_compiler) = c_compiler else { return Ok(Vec::new()) };
-        let Some(object) = runtime::object(warm::C_SERVER, &c_compiler, self.cache, tools)? else {
+        let Some(object) = runtime::object(FORK_SERVER, &c_compiler, self.cache, tools)? else {
             return Ok(Vec::new());
         };
         if self.language.family == Family::Rust {
@@ -272,32 +304,6 @@ impl Build<'_> {
             return Ok(None);
         }
         Compiler::find(tool.iter().map(OsString::from).collect(), self.name, tools).map(Some)
-    }
-
-    fn error(&self, run: &Run, diagnostics: &str) -> ProgramError {
-        let name = self.name;
-        if is_utf16(self.text) {
-            return ProgramError::Failed(format!("{name} is saved as UTF-16; save it as UTF-8"));
-        }
-        let reported = SHORTAGES.into_iter().find(|(words, _)| diagnostics.contains(words));
-        let killed = (run.exit == Exit::Signal(libc::SIGKILL)).then_some(KILLED);
-        if let Some(shortage) = reported.map(|(_, shortage)| shortage).or(killed) {
-            return ProgramError::Failed(format!("cannot compile {name}: {shortage}"));
-        }
-        let why = match &run.fault {
-            Some(fault) if fault.verdict != Verdict::RE || diagnostics.is_empty() => {
-                format!(" (the compiler: {})", fault.reason)
-            }
-            _ => String::new(),
-        };
-        let before_error = &diagnostics[..diagnostics.find("error").unwrap_or(0)];
-        let start = match before_error.rfind('\n') {
-            Some(end) if before_error.matches('\n').count() > MOST_LINES_BEFORE_ERROR => end + 1,
-            _ => 0,
-        };
-        let message =
-            format!("{name} does not compile{why}\n{}", first_lines(&diagnostics[start..]));
-        ProgramError::Failed(message.trim_end().to_owned())
     }
 }
 

@@ -17,13 +17,13 @@ use std::time::{Duration, SystemTime};
 use etcetera::base_strategy::{BaseStrategy, Xdg};
 use tempfile::{NamedTempFile, TempDir};
 
-use crate::program::backend::linux::helper::private_folder;
+use crate::program::backend::scratch::private_folder;
 use crate::program::sources::Stamp;
 
 const KEPT_UNUSED: Duration = Duration::from_secs(14 * 24 * 3600);
 const NAME_LENGTH: usize = 32;
-/// A C++ program includes megabytes of headers from here, which only a package manager changes.
-const SYSTEM_FOLDER: &str = "/usr";
+/// A C++ program includes megabytes of headers from these, which only a package manager changes.
+const SYSTEM_FOLDERS: [&str; 4] = ["/usr", "/Library", "/Applications", "/opt/homebrew"];
 /// A dependency that is larger, such as an interpreter or a library, is known by its stamp.
 const LARGEST_HASHED_BYTES: u64 = 1 << 20;
 
@@ -189,7 +189,8 @@ impl Cache {
         for file in &dependencies {
             match fs::metadata(file) {
                 Ok(found)
-                    if file.starts_with(SYSTEM_FOLDER) || found.len() > LARGEST_HASHED_BYTES =>
+                    if SYSTEM_FOLDERS.iter().any(|it| file.starts_with(it))
+                        || found.len() > LARGEST_HASHED_BYTES =>
                 {
                     key.add_stamp(file);
                 }

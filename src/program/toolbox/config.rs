@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::language::{BUILD_PLACEHOLDERS, Family, Language, RUN_PLACEHOLDERS};
+use super::language::{ALWAYS_INHERITED, BUILD_PLACEHOLDERS, Family, Language, RUN_PLACEHOLDERS};
 use crate::text::{self, Diagnostic, clip, closest, units};
 
 pub const FILE_NAME: &str = "counterplay.toml";
@@ -39,14 +39,20 @@ pub fn languages(source: &str) -> Result<Vec<Language>, Diagnostic> {
     for (name, table) in &tables {
         let span = name.span();
         let name = name.get_ref().as_str();
-        let mut language = match built_in.iter().position(|language| language.name == name) {
+        let inherits = table.run.is_none() || ALWAYS_INHERITED.contains(&name);
+        let known = built_in.iter().position(|language| inherits && language.name == name);
+        let mut language = match known {
             Some(index) => built_in.remove(index),
             None => Language::new(name, Family::Other, [""; 5]),
         };
         table.apply(&mut language)?;
+        language.is_configured = true;
         if language.extensions.is_empty() || language.run.is_empty() {
             let help = match closest(name, names.iter().map(String::as_str)) {
                 Some(known) if known != name => format!("did you mean [{known}]?"),
+                _ if !inherits && names.iter().any(|known| known == name) => {
+                    format!("with a `run`, [{name}] takes nothing from the built-in language")
+                }
                 _ => format!("the built-in languages are {}", names.join(", ")),
             };
             return Err(Diagnostic::new("a language needs `extensions` and `run`", span).help(help));
@@ -65,6 +71,7 @@ impl Table {
     fn apply(&self, language: &mut Language) -> Result<(), Diagnostic> {
         if let Some(tool) = &self.tool {
             language.tool = words(tool)?;
+            language.has_usual_tool = false;
         }
         if let Some(flags) = &self.flags {
             language.flags = words(flags)?;

@@ -52,3 +52,18 @@ fn dependencies(depfile: &[u8]) -> Vec<PathBuf> {
         .map(|it| OsString::from_vec(it).into())
         .collect()
 }
+
+/// For a compiler that lists nothing, but names what it makes after each source that it finds by
+/// itself: those sources, with this `extension` and in one of `places`, of the files in `built`.
+pub fn sources_of(built: &Path, places: &[PathBuf], extension: &str) -> Vec<PathBuf> {
+    let mut sources = Vec::new();
+    for entry in fs::read_dir(built).into_iter().flatten().flatten() {
+        let paths = places.iter().map(|folder| folder.join(entry.file_name()));
+        if entry.path().is_dir() {
+            sources.extend(sources_of(&entry.path(), &paths.collect::<Vec<_>>(), extension));
+        } else {
+            sources.extend(paths.map(|it| it.with_extension(extension)).filter(|it| it.is_file()));
+        }
+    }
+    sources
+}

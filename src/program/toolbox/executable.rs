@@ -4,8 +4,6 @@ use std::env;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{StatVfsMountFlags, statvfs};
-
 use super::{config, shown};
 use crate::program::ProgramError;
 
@@ -33,6 +31,14 @@ pub fn find_tool(tool: &OsStr, folder: &Path, program: &str) -> Result<PathBuf, 
 
 pub const NOEXEC: &str = "its file system does not allow execution (it is mounted noexec)";
 
+/// POSIX has no way to ask.
+#[cfg(not(target_os = "linux"))]
+pub fn is_on_noexec_mount(_: &Path) -> bool {
+    false
+}
+
+#[cfg(target_os = "linux")]
 pub fn is_on_noexec_mount(path: &Path) -> bool {
+    use rustix::fs::{StatVfsMountFlags, statvfs};
     statvfs(path).is_ok_and(|mount| mount.f_flag.contains(StatVfsMountFlags::NOEXEC))
 }

@@ -12,7 +12,8 @@ use super::compiler::Compiler;
 use super::language::Language;
 use super::process::ToolRunner;
 use super::{Toolbox, Variant, runtime};
-use crate::program::backend::linux::warm::Forking;
+use crate::program::backend::Forking;
+use crate::program::backend::platform::platform;
 use crate::program::command::Word;
 use crate::program::instrument::assembly::sort_calls;
 use crate::program::instrument::{Instrument, LINES, PYTHON_REWRITER, RANDOM_HEADER};
@@ -20,6 +21,8 @@ use crate::program::{Instrumented, Program, ProgramError};
 
 /// Without optimisation, blocks follow the lines. Only `-g1` is needed for those.
 const TRACING: [&str; 4] = ["-O0", "-g1", "-fsanitize-coverage=trace-pc,trace-cmp", "-S"];
+/// Clang would leave out the blocks that it can tell from the others, and so their lines.
+const CLANG_TRACING: &str = "-fsanitize-coverage=no-prune";
 const ASSEMBLY: &str = "program.s";
 const REWRITTEN: &str = "program.py";
 
@@ -33,7 +36,7 @@ impl Toolbox {
         instrument: Instrument,
         abandoned: Option<&AtomicBool>,
     ) -> Result<Option<Instrumented>, ProgramError> {
-        let variant = Variant { sanitize: false, instrument: Some(instrument), abandoned };
+        let variant = Variant { instrument: Some(instrument), abandoned, ..Variant::default() };
         let mut recipe = match self.recipe(spec, base, variant) {
             Err(ProgramError::Failed(_)) => return Ok(None),
             recipe => recipe?,
@@ -48,7 +51,7 @@ impl Toolbox {
                 let rewritten = rewrite(&first, script, instrument, cache, tools)?;
                 if let Some(folder) = &rewritten {
                     recipe.words[at] = Word::literal(folder.join(REWRITTEN));
-                    recipe._cache = cache.temporary.clone();
+                    recipe._folder = cache.temporary.clone();
                 }
                 rewritten
             }
@@ -72,11 +75,16 @@ pub fn compile(
     folder: &Path,
     tools: &mut ToolRunner,
 ) -> Result<bool, ProgramError> {
+    // The runtimes need Linux and its linker, as forks do.
+    if platform().forks().is_none() {
+        return Ok(false);
+    }
     let Some(object) = runtime::object(instrument.c_runtime(), compiler, build.cache, tools)?
     else {
         return Ok(false);
     };
     let mut command = build.command(tools.home, build.source, folder)?;
+    command.extend(build.stand_in_headers(Some(compiler), tools)?);
     let links = build.fork_links(Some(compiler), &command, tools)?;
     let text = String::from_utf8_lossy(build.text);
     match instrument {
@@ -88,7 +96,9 @@ pub fn compile(
         }
         Instrument::Trace => {
             // With `-S`, the file that is named for the program gets its assembly.
-            if tools.run([&command[..], &TRACING.map(OsString::from)].concat())?.fault.is_some() {
+            let flags = TRACING.into_iter().chain(compiler.is_clang.then_some(CLANG_TRACING));
+            let tracing = command.iter().cloned().chain(flags.map(OsString::from));
+            if tools.run(tracing.collect())?.fault.is_some() {
                 return Ok(false);
             }
             let file = sort_assembly(build.source, &text, folder)?;
@@ -110,7 +120,11 @@ fn sort_assembly(source: &Path, text: &str, folder: &Path) -> Result<PathBuf, Pr
     let name = source.to_string_lossy();
     let is_plain = |letter: char| letter.is_ascii_graphic() && !"\"\\".contains(letter);
     let end = name.rsplit(|letter| !is_plain(letter)).next().unwrap_or_default();
-    let is_own = |directive: &str| directive.contains(&format!("{end}\""));
+    // Clang gives the path from a folder that it names apart.
+    let is_own = |directive: &str| {
+        let path = directive.rsplit('"').nth(1).unwrap_or_default();
+        path.ends_with(end) || name.ends_with(&format!("/{path}"))
+    };
     let sorted = sort_calls(&String::from_utf8_lossy(&assembly), text, is_own);
     let row = |lines: &Vec<u32>| lines.iter().map(|line| format!("{line} ")).collect::<String>();
     fs::write(

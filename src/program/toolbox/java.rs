@@ -1,14 +1,13 @@
 //! Java wants a file named for its public class, and is started by the name of a class.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-
 /// What a file without a public class is called.
 const USUAL_CLASS: &str = "Main";
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Classes {
     pub public: Option<String>,
+    /// Those that are in no other.
+    pub outermost: Vec<String>,
     /// The full name of the class that has `main`.
     pub main: Option<String>,
 }
@@ -24,7 +23,7 @@ pub fn classes(source: &str) -> Classes {
     let tokens = tokens(source);
     let mut package = String::new();
     let mut public = None;
-    let mut mains = Vec::new();
+    let (mut mains, mut outermost) = (Vec::new(), Vec::new());
     // For each open brace, the class whose body it begins.
     let mut scopes: Vec<Option<&str>> = Vec::new();
     let mut declared = None;
@@ -38,6 +37,7 @@ pub fn classes(source: &str) -> Classes {
                 if name.starts_with(is_word) =>
             {
                 declared = Some(name);
+                outermost.extend(scopes.is_empty().then(|| name.to_owned()));
                 if scopes.is_empty() && has_modifier(&tokens[..at], "public") {
                     public.get_or_insert(name);
                 }
@@ -59,21 +59,11 @@ pub fn classes(source: &str) -> Classes {
     });
     // A `main` outside any class belongs to a class named for the file.
     let name = |path: &Vec<&str>| if path.is_empty() { file.to_owned() } else { path.join("$") };
-    Classes { public: public.map(str::to_owned), main: main.map(|(_, path)| package + &name(path)) }
-}
-
-/// The sources on `class_path` of the classes in `built`. javac compiles any that a program names.
-pub fn compiled_sources(built: &Path, class_path: &[PathBuf]) -> Vec<PathBuf> {
-    let mut sources = Vec::new();
-    for entry in fs::read_dir(built).into_iter().flatten().flatten() {
-        let places = class_path.iter().map(|folder| folder.join(entry.file_name()));
-        if entry.path().is_dir() {
-            sources.extend(compiled_sources(&entry.path(), &places.collect::<Vec<_>>()));
-        } else {
-            sources.extend(places.map(|it| it.with_extension("java")).filter(|it| it.is_file()));
-        }
+    Classes {
+        public: public.map(str::to_owned),
+        outermost,
+        main: main.map(|(_, path)| package + &name(path)),
     }
-    sources
 }
 
 /// The kinds of `main` that a program can start at, the likeliest first.

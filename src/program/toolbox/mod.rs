@@ -6,6 +6,9 @@ mod compiler;
 mod config;
 mod depfile;
 mod executable;
+mod failure;
+mod folder;
+mod headers;
 mod imports;
 mod instrumenting;
 mod java;
@@ -14,6 +17,7 @@ mod precompiled;
 mod process;
 mod runtime;
 mod shim;
+mod source;
 
 use std::ffi::{OsStr, OsString};
 use std::fs;
@@ -22,31 +26,25 @@ use std::path::{self, Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
-use build::Build;
 use cache::Cache;
-use executable::{NOEXEC, find_tool, is_on_noexec_mount, search};
+use executable::{NOEXEC, is_on_noexec_mount, search};
 pub use java::Classes;
-use language::{Family, Language};
-use process::ToolRunner;
+use language::{ALWAYS_INHERITED, Family, Language};
 
-use super::backend::linux;
-use super::backend::linux::warm::Forking;
+use super::backend::Forking;
+use super::backend::platform::platform;
 use super::command::{Piece, Recipe, Word};
-use super::run::stderr::first_lines;
 use super::sources::Sources;
 use super::{Instrument, Program, ProgramError};
 use crate::text::{clip, escape_line, read_source};
 
 const LARGEST_SOURCE: u64 = 64 << 20;
-/// A file that is saved during its build is built again, this many times in all.
-const BUILD_ATTEMPTS: usize = 3;
-/// ASan's own tables and its quarantine of freed memory.
-const SANITIZER_MEMORY: u64 = 128 << 20;
 
-/// Which build of a C or C++ source is meant.
+/// Which build of a source is meant.
 #[derive(Clone, Copy, Default)]
 struct Variant<'a> {
     sanitize: bool,
+    is_judge: bool,
     instrument: Option<Instrument>,
     abandoned: Option<&'a AtomicBool>,
 }
@@ -85,7 +83,7 @@ impl Toolbox {
             home: home.map(Path::to_owned),
             cache_place: Cache::usual_place(),
             cache: OnceLock::new(),
-            helper: linux::own_executable(),
+            helper: platform().own_executable(),
         })
     }
 
@@ -98,7 +96,7 @@ impl Toolbox {
         Toolbox { helper: executable.into(), ..self }
     }
 
-    /// `spec` is a source file, an executable or a command line, with paths relative to `base`.
+    /// `spec` is a source file, a folder, an executable or a command line, with paths from `base`.
     /// `sanitize` applies to C and C++ sources only. Several threads may build at once.
     pub fn build(
         &self,
@@ -113,21 +111,10 @@ impl Toolbox {
         )?)))
     }
 
-    /// Runs a shell `script` that builds `name`, within the limits of a compiler.
-    pub fn run_script(
-        &self,
-        name: &str,
-        script: &str,
-        arguments: &[&Path],
-    ) -> Result<(), ProgramError> {
-        let folder = self.cache()?.folder();
-        let tools = &mut ToolRunner::new(&self.helper, folder, folder);
-        let shell = ["/bin/sh", "-c", script].map(OsString::from);
-        let words = shell.into_iter().chain(arguments.iter().map(OsString::from));
-        let Some(fault) = tools.run(words.collect())?.fault else { return Ok(()) };
-        let said = first_lines(&tools.diagnostics()?);
-        let message = format!("{name} does not build: {}\n{said}", fault.reason);
-        Err(ProgramError::Failed(message.trim_end().to_owned()))
+    /// For a checker, a validator or an interactor, whose assertions have to be on.
+    pub fn build_judge(&self, spec: &OsStr, base: &Path) -> Result<Program, ProgramError> {
+        let variant = Variant { is_judge: true, ..Variant::default() };
+        Ok(Program(Arc::new(self.recipe(spec, base, variant)?)))
     }
 
     fn cache(&self) -> Result<&Cache, ProgramError> {
@@ -138,30 +125,36 @@ impl Toolbox {
     fn recipe(&self, spec: &OsStr, base: &Path, variant: Variant) -> Result<Recipe, ProgramError> {
         let base = path::absolute(Path::new(".").join(base))?;
         let (first, arguments) = split(spec, &base)?;
-        let file = base.join(&first);
+        let mut file = base.join(&first);
         let source_argument =
             arguments.iter().map(Path::new).find(|it| self.language(it).is_some());
         let named = arguments.iter().map(Path::new).find(|it| base.join(it).is_file());
         let mut recipe = Recipe {
             name: shown(spec),
             stem: stem(&first),
-            words: Vec::new(),
-            source: None,
-            modules: Vec::new(),
-            classes: Classes::default(),
-            folder: None,
-            forking: None,
-            sources: Sources::default(),
-            never_reuse: Arc::default(),
-            sanitized: false,
-            extra_memory: 0,
-            _cache: None,
+            instrument: variant.instrument,
+            has_arguments: arguments.len() > usize::from(!file.exists()),
+            ..Recipe::default()
         };
         let mut needs_base = arguments.iter().any(|argument| names_a_file(argument, &base));
+        let is_folder = file.is_dir() && search(&first, &base).is_none();
+        let mut companions = Vec::new();
+        if is_folder && !folder::has_scripts(&file) {
+            companions = folder::files(&file)?;
+            file = self.main_source(&shown(&first), &companions)?;
+        }
         match self.language(&file) {
-            Some(language) if file.is_file() => {
-                self.build_source(&file, language, variant, &mut recipe)?;
+            Some(language) if file.is_file() && !runs_by_itself(&file, language) => {
+                self.build_source(&file, language, &companions, variant, &mut recipe)?;
                 recipe.source = Some(file);
+            }
+            _ if is_folder && variant.instrument.is_some() => {
+                return Err(ProgramError::Failed("a script cannot be instrumented".to_owned()));
+            }
+            _ if is_folder => {
+                let copy = self.build_by_script(&file)?;
+                recipe.words.push(Word::literal(copy.path().join("run")));
+                recipe._folder = Some(Arc::new(copy));
             }
             _ => {
                 let executable = self.executable(&first, &base)?;
@@ -193,23 +186,33 @@ impl Toolbox {
         }
         let seed = [("{seed}", Piece::Seed)];
         recipe.words.extend(arguments.iter().map(|argument| Word::parse(argument, &seed)));
+        if recipe.is_of_testlib {
+            recipe.after_seed = arguments.iter().rev().take_while(|it| is_switch(it)).count();
+        }
         recipe.forking = recipe.forking.or_else(|| python_script(&recipe.words));
         recipe.folder = needs_base.then_some(base);
         Ok(recipe)
     }
 
     fn language(&self, file: &Path) -> Option<&Language> {
-        let extension = file.extension()?;
-        self.languages.iter().find(|it| it.extensions.iter().any(|known| extension == &known[..]))
+        let mut owners = self.languages.iter().filter(|language| language.owns(file));
+        let first = owners.next()?;
+        let is_installed =
+            |it: &Language| it.tool.iter().take(1).any(|it| search(it, file).is_some());
+        if first.family == Family::Dotnet && !first.is_configured && !is_installed(first) {
+            return owners.find(|mono| is_installed(mono)).or(Some(first));
+        }
+        Some(first)
     }
 
     fn executable(&self, word: &Path, base: &Path) -> Result<PathBuf, ProgramError> {
         let file = base.join(word);
         search(&file, base).or_else(|| search(word, base)).ok_or_else(|| {
             let known = self.languages.iter().filter_map(|language| language.extensions.first());
-            let known = known.map(|it| format!(".{}", shown(it))).collect::<Vec<_>>().join(" ");
+            let mut known: Vec<_> = known.map(|it| format!(".{}", shown(it))).collect();
+            known.dedup();
+            let known = known.join(" ");
             ProgramError::Usage(match shown(word) {
-                name if file.is_dir() => format!("{name} is a folder, not a program"),
                 name if is_on_noexec_mount(&file) => format!("{name} cannot run: {NOEXEC}"),
                 name if file.exists() => format!(
                     "{name} is neither executable nor a source file ({known}); \
@@ -220,100 +223,6 @@ impl Toolbox {
             })
         })
     }
-
-    fn build_source(
-        &self,
-        source: &Path,
-        language: &Language,
-        variant: Variant,
-        recipe: &mut Recipe,
-    ) -> Result<(), ProgramError> {
-        let cache = self.cache()?;
-        let home = self.home.as_deref().or(source.parent()).unwrap_or(source);
-        let sanitize = variant.sanitize && language.family == Family::Gcc;
-        let instrument = variant.instrument.filter(|_| language.has_usual_build());
-        let name = &recipe.name.clone();
-        if fs::metadata(source).is_ok_and(|file| file.len() > LARGEST_SOURCE) {
-            return Err(unreadable(source, "it is larger than the limit of 64 MB"));
-        }
-        let tools = &mut ToolRunner::new(&self.helper, cache.folder(), home);
-        tools.abandoned = variant.abandoned;
-        for _ in 0..BUILD_ATTEMPTS {
-            let text = &fs::read(source).map_err(|error| unreadable(source, error))?;
-            let language = &mut language.adapted_to(text);
-            if let [tool] = &mut language.tool[..]
-                && let Some(real) = shim::resolve(tool, language.family, cache, tools)?
-            {
-                *tool = real;
-            }
-            let classes = &match language.family {
-                Family::Java => java::classes(&String::from_utf8_lossy(text)),
-                _ => Classes::default(),
-            };
-            let config_folder = self.home.as_deref();
-            let build = Build {
-                name,
-                source,
-                text,
-                language,
-                classes,
-                sanitize,
-                instrument,
-                cache,
-                config_folder,
-            };
-            if language.build.is_empty() {
-                return complete(recipe, &build, home, home);
-            }
-            if let Some(made) = build.make(tools)? {
-                // Those of C and C++ are nearly all the compiler's own headers.
-                if language.family != Family::Gcc {
-                    recipe.modules = made.dependencies;
-                }
-                return complete(recipe, &build, &made.folder, home);
-            }
-        }
-        Err(ProgramError::Failed(format!("{name} keeps changing while it is compiled")))
-    }
-}
-
-/// Fills in how to run `build`, which is finished and lies in `folder`.
-fn complete(
-    recipe: &mut Recipe,
-    build: &Build,
-    folder: &Path,
-    home: &Path,
-) -> Result<(), ProgramError> {
-    let Build { name, source, language, cache, .. } = *build;
-    if language.family == Family::Java && build.classes.main.is_none() {
-        return Err(ProgramError::Failed(format!("{name} has no class with a main method")));
-    }
-    let is_binary = language.run[0] == "{binary}";
-    if is_binary && is_on_noexec_mount(folder) {
-        return Err(ProgramError::Failed(format!(
-            "{name} cannot run from the cache folder {}: {NOEXEC}; \
-             set COUNTERPLAY_CACHE to another folder",
-            shown(cache.folder())
-        )));
-    }
-    let class = build.classes.main.as_deref().unwrap_or_default();
-    recipe.words = language.fill(&language.run, source, folder, class);
-    let tool = recipe.words.first().map(Word::text).unwrap_or_default();
-    recipe.words[0] = Word::literal(find_tool(&tool, home, name)?);
-    if is_binary && folder.join(build::FORKS).is_file() {
-        recipe.forking = Some(Forking::Linked);
-    }
-    if language.run.iter().any(|word| word.contains("{source}")) {
-        imports::add_script(&mut recipe.sources, source, build.text);
-    } else if language.family == Family::Java {
-        // Java exits like a crashing program where the cache was emptied under it.
-        add_source(&mut recipe.sources, &folder.join(class.replace('.', "/") + ".class"));
-    }
-    recipe.classes = build.classes.clone();
-    recipe.sanitized = build.sanitize;
-    recipe.extra_memory = language.extra_memory + u64::from(build.sanitize) * SANITIZER_MEMORY;
-    recipe._cache = cache.temporary.clone();
-    Ok(())
 }
 
 /// A file that we cannot read, or that is too large to be a contest program, is not watched.
@@ -328,6 +237,22 @@ fn add_source(sources: &mut Sources, file: &Path) {
 /// Where builds are kept from run to run, if the environment names such a place.
 pub fn cache_folder() -> Option<PathBuf> {
     Cache::usual_place()
+}
+
+/// Whether it is an executable with a `#!` line, of a kind that has always been run as one.
+fn runs_by_itself(file: &Path, language: &Language) -> bool {
+    !language.is_configured
+        && !ALWAYS_INHERITED.contains(&&*language.name)
+        && search(file, file).is_some()
+        && fs::read(file).is_ok_and(|text| text.starts_with(b"#!"))
+}
+
+/// testlib would take a seed that follows such a flag for its value, which only `--seed` wants.
+fn is_switch(argument: &OsStr) -> bool {
+    let text = argument.to_string_lossy().to_lowercase();
+    let is_flag =
+        text.starts_with('-') && text.trim_start_matches('-').starts_with(char::is_alphabetic);
+    is_flag && !text.contains('=') && !text.contains("seed")
 }
 
 /// The first word and the rest. An existing file is never split.

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use crate::program::backend::linux::helper::Helper;
-use crate::program::backend::linux::{Launch, Watch};
+use crate::program::backend::helper::{Helper, Launch};
 use crate::program::backend::streams::Streams;
+use crate::program::backend::watch::Watch;
 use crate::program::{Limits, ProgramError, Run};
 use crate::text::escape;
 
@@ -46,7 +46,7 @@ impl<'a> ToolRunner<'a> {
         let launch = Launch {
             words,
             // What an interrupted compiler leaves there goes with the helper's folder.
-            environment: vec![("TMPDIR".into(), helper.scratch().into())],
+            environment: vec![("TMPDIR".into(), helper.scratch.path.clone().into())],
             folder,
             stack: STACK_BYTES,
             file_size: LIMITS.output + 1,

@@ -12,7 +12,7 @@ mod sections;
 
 use std::path::Path;
 
-use super::samples::Sample;
+use crate::case_files::Sample;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Markup {

@@ -1,7 +1,7 @@
 //! Which section each block belongs to, by the headings that sites use.
 
 use super::{Block, Document, with_dollars};
-use crate::statement::samples::Sample;
+use crate::case_files::Sample;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Section {

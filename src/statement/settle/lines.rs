@@ -1,8 +1,8 @@
 //! Letting the samples decide what a statement leaves open: line breaks, and spaces between
 //! letters.
 
+use crate::case_files::Sample;
 use crate::format::Outline;
-use crate::statement::samples::Sample;
 use crate::statement::sketch::{Row, Sketch, Sort, mentions, quoted};
 
 /// The most changes that are made to a layout.

@@ -15,8 +15,8 @@ use super::facts::{Facts, gather};
 use super::graph::Traits;
 use super::language::Sentence;
 use super::layout::{Candidate, Told};
-use super::samples::Sample;
 use super::sketch::Sketch;
+use crate::case_files::Sample;
 use crate::format::{Case, Format, Origin, Outline, Syntax};
 
 #[derive(Default)]

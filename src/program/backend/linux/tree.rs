@@ -10,9 +10,10 @@ use rustix::io::Errno;
 use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::{Pid, PidfdFlags, Signal, pidfd_open, pidfd_send_signal};
 
-use super::process::cpu_time;
+use super::clock::cpu_time;
 use crate::program::backend::Idleness;
 use crate::program::backend::meter::Sample;
+use crate::program::backend::platform::Processes;
 
 /// One line of `/proc/PID/stat`.
 struct Process {
@@ -98,12 +99,8 @@ pub struct ProcessTree {
     unrelated: HashMap<i32, u64>,
 }
 
-impl ProcessTree {
-    pub fn new(root: i32) -> ProcessTree {
-        ProcessTree { root, unrelated: HashMap::new() }
-    }
-
-    pub fn sample(&mut self) -> io::Result<Sample> {
+impl Processes for ProcessTree {
+    fn sample(&mut self) -> io::Result<Sample> {
         let tree = self.descendants()?;
         let memory = match &tree[..] {
             [only] => only.resident(),
@@ -116,7 +113,7 @@ impl ProcessTree {
         })
     }
 
-    pub fn idleness(&mut self) -> io::Result<Idleness> {
+    fn idleness(&mut self) -> io::Result<Idleness> {
         let tree = self.descendants()?;
         if tree.is_empty() || tree.iter().any(Process::has_busy_thread) {
             return Ok(Idleness::Busy);
@@ -133,6 +130,12 @@ impl ProcessTree {
         } else {
             Idleness::Asleep
         })
+    }
+}
+
+impl ProcessTree {
+    pub fn new(root: i32) -> ProcessTree {
+        ProcessTree { root, unrelated: HashMap::new() }
     }
 
     /// The resident memory of the root, which samples leave out.

@@ -14,11 +14,18 @@ typedef uint64_t word;
 
 #define MARK 0xF5C0F7E9C1A7FBFEull
 
+/* A copy of stdout, which a program that writes to a file may reopen and close. */
+static int report_file = 1;
+
+__attribute__((constructor(101))) static void keep_stdout(void) {
+    report_file = syscall(SYS_dup, 1);
+}
+
 /* `report` has two free words, and then `count` that are filled. */
 static void send_report(word *report, word count) {
     report[0] = MARK;
     report[1] = count;
-    syscall(SYS_write, 1, report, (count + 2) * sizeof(word));
+    syscall(SYS_write, report_file, report, (count + 2) * sizeof(word));
 }
 
 /* The output function of SplitMix64. */

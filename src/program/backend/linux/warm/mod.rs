@@ -1,6 +1,8 @@
 //! The fast start: a program is loaded once, and each run is a fork of it. A Python script may also
 //! run many times in one fork, which is `reuse`.
 
+mod channel;
+mod live;
 mod reuse;
 mod server;
 
@@ -8,24 +10,16 @@ use std::os::fd::BorrowedFd;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use server::C_SERVER;
+use live::Forked;
 use server::{Command, Server};
 
+use crate::program::backend::platform::Forks;
 use crate::program::backend::streams::Streams;
-use crate::program::backend::{Job, Usage};
+use crate::program::backend::{Job, Running, Usage};
 use crate::program::{Program, ProgramError};
 
 /// Enough for every program of a problem. Each holds two processes and four descriptors.
 const MOST_SERVERS: usize = 8;
-
-/// How a program becomes a warm process.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Forking {
-    /// `server.c` is linked in.
-    Linked,
-    /// The word at this index is a Python script.
-    Python(usize),
-}
 
 /// A program, with what cannot change once its server has started.
 #[derive(Debug)]
@@ -60,9 +54,8 @@ pub struct Pool {
     cold: Vec<Key>,
 }
 
-impl Pool {
-    /// Gives `None` where the run has to be made cold instead.
-    pub fn run(
+impl Forks for Pool {
+    fn run(
         &mut self,
         executable: &Path,
         job: &Job,
@@ -77,25 +70,26 @@ impl Pool {
         if trusted { result } else { result.map(|_| None) }
     }
 
-    /// Starts a run that reads and writes `pipes`, unless it has to be made cold.
-    pub fn fork_on_pipes(
+    fn start(
         &mut self,
         executable: &Path,
         job: &Job,
         streams: &Streams,
         pipes: [BorrowedFd<'_>; 2],
-    ) -> Result<Option<Entry>, ProgramError> {
+    ) -> Result<Option<Box<dyn Running + '_>>, ProgramError> {
         let Some(command) = Command::new(job.words) else { return Ok(None) };
         let Some(mut entry) = self.take(executable, job, streams, Some(pipes))? else {
             return Ok(None);
         };
         if or_cold(entry.server.fork_on_pipes(&command, streams, pipes))?.is_some() {
-            return Ok(Some(entry));
+            return Ok(Some(Box::new(Forked { entry, pool: self, limits: job.limits })));
         }
         self.put_back(entry, true);
         Ok(None)
     }
+}
 
+impl Pool {
     fn take(
         &mut self,
         executable: &Path,

@@ -67,7 +67,7 @@ impl Policy {
         let time = job.long_run.min(job.limits.time / LIMIT_DIVISOR);
         let reused = server.reuse(command, job, time, streams)?;
         let (forked, differs) = match reused {
-            Some(reused) if passed(&reused, job, streams)? => {
+            Some(reused) if job.ended_well(&reused, streams)? => {
                 self.unchecked_runs += 1;
                 // An interpreter's first run has no earlier one to be affected by.
                 if self.unchecked_runs < self.check_interval || server.reused_runs() == 1 {
@@ -78,12 +78,11 @@ impl Policy {
                 }
                 self.unchecked_runs = 0;
                 self.check_interval = LAST_CHECK_INTERVAL.min(2 * self.check_interval);
-                let output = streams.output.head(u64::MAX)?;
+                let output = streams.printed(u64::MAX)?;
                 let forked = server.fork(command, job, streams)?;
                 self.fork_overhead = forked.cpu.saturating_sub(reused.cpu);
                 self.plan_next(&forked, job);
-                let same =
-                    forked.status == reused.status && output == streams.output.head(u64::MAX)?;
+                let same = forked.status == reused.status && output == streams.printed(u64::MAX)?;
                 (forked, !same)
             }
             failed => {
@@ -92,7 +91,7 @@ impl Policy {
                     reused.stopped == Some(Stopped::OverLimit)
                         && reused.cpu < forked.cpu * SUSPECT_SLOWDOWN
                 });
-                if !only_long && passed(&forked, job, streams)? {
+                if !only_long && job.ended_well(&forked, streams)? {
                     self.needless_failures += 1;
                 }
                 (forked, self.needless_failures > FORGIVEN_FAILURES)
@@ -118,20 +117,8 @@ impl Policy {
 
     fn plan_next(&mut self, forked: &Usage, job: &Job) {
         let was_long = forked.cpu.saturating_sub(self.fork_overhead) > job.long_run;
-        self.fork_next = was_long || !ended_well(forked, job);
+        let is_ordinary =
+            forked.stopped.is_none() && forked.status.code().is_some_and(job.is_ordinary);
+        self.fork_next = was_long || !is_ordinary;
     }
-}
-
-fn ended_well(usage: &Usage, job: &Job) -> bool {
-    usage.stopped.is_none() && usage.status.code().is_some_and(job.is_ordinary)
-}
-
-/// Whether the run ended well, within every limit.
-fn passed(usage: &Usage, job: &Job, streams: &Streams) -> Result<bool, ProgramError> {
-    let limits = &job.limits;
-    Ok(ended_well(usage, job)
-        && usage.cpu <= limits.time
-        && usage.peak_memory <= limits.memory
-        && usage.largest_file <= limits.output
-        && streams.overflowing(limits.output)?.is_none())
 }

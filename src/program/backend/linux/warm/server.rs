@@ -18,16 +18,15 @@ use std::os::fd::{AsFd, BorrowedFd};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::Forking;
-use crate::program::backend::linux::helper::Helper;
-use crate::program::backend::linux::watch::{Watch, add_account};
-use crate::program::backend::linux::{Channel, Ended, ProcessTree, Received};
+use super::channel::Channel;
+use crate::program::backend::helper::{Ended, Helper};
+use crate::program::backend::linux::ProcessTree;
 use crate::program::backend::meter::TICK;
 use crate::program::backend::streams::Streams;
-use crate::program::backend::{Job, Start, Usage};
+use crate::program::backend::watch::{Watch, add_account};
+use crate::program::backend::{Forking, Job, Start, Usage};
 use crate::program::{Limits, ProgramError, interrupt};
 
-pub const C_SERVER: &str = include_str!("server.c");
 const PYTHON_SERVER: &str = include_str!("python/server.py");
 const PYTHON_MODULES: [&str; 4] = [
     include_str!("python/sources.py"),
@@ -98,8 +97,8 @@ impl Server {
         streams: &Streams,
         pipes: Option<[BorrowedFd<'_>; 2]>,
     ) -> Result<Server, ProgramError> {
-        let helper = Helper::new(executable, &std::env::temp_dir())?;
-        let mut launch = job.program.launch(job.words.to_vec(), &job.limits, helper.scratch());
+        let mut helper = Helper::new(executable, &std::env::temp_dir())?;
+        let mut launch = job.launch(&helper);
         match forking {
             Forking::Linked => launch.environment.push(("COUNTERPLAY_WARM".into(), "1".into())),
             Forking::Python(script) => {
@@ -177,7 +176,7 @@ impl Server {
             interrupt::check()?;
             return Err(io::Error::other("the reused interpreter could not be stopped").into());
         }
-        streams.load(job.input)?;
+        self.helper.scratch.load(job, streams)?;
         let watch = Watch::new(streams, job.limits, job.deadline);
         self.channel.send(&command.0[1..], &[])?;
         let result = watch.until_end(&mut self.tree, || match answer(&self.channel)? {
@@ -185,7 +184,7 @@ impl Server {
             Some(Answer::Reused(_)) => Err(io::Error::other("the warm process is out of step")),
             None => Ok(None),
         });
-        Ok(Usage { start: Start::Fork, ..self.finish(result)? })
+        Ok(Usage { start: Start::Fork, ..self.finish(result, Some((job, streams)))? })
     }
 
     /// Starts a child, and leaves it running until [`Server::finish_on_pipes`].
@@ -212,7 +211,7 @@ impl Server {
             };
             add_account(&mut usage, ended);
         }
-        Ok(Usage { start: Start::Fork, ..self.finish(Ok(usage))? })
+        Ok(Usage { start: Start::Fork, ..self.finish(Ok(usage), None)? })
     }
 
     /// Runs the script in the reused interpreter, for a CPU time of `time` at most. Gives `None`
@@ -225,9 +224,9 @@ impl Server {
         streams: &Streams,
     ) -> Result<Option<Usage>, ProgramError> {
         let before = self.interpreter.take().unwrap_or_default();
-        streams.load(job.input)?;
+        self.helper.scratch.load(job, streams)?;
         let mut watch = Watch::new(streams, Limits { time, ..job.limits }, job.deadline);
-        watch.earlier_cpu = before.cpu;
+        watch.earlier_cpu = Some(before.cpu);
         self.channel.send(&command.0, &[])?;
         let result = watch.until_end(&mut self.tree, || {
             Ok(answer(&self.channel)?.map(|answer| match answer {
@@ -240,7 +239,7 @@ impl Server {
             }))
         });
         let sampled_cpu = result.as_ref().map_or(Duration::ZERO, |usage| usage.cpu);
-        let usage = Usage { start: Start::Reuse, ..self.finish(result)? };
+        let usage = Usage { start: Start::Reuse, ..self.finish(result, Some((job, streams)))? };
         // The kernel's account of a stopped interpreter covers all its runs.
         Ok(match self.interpreter {
             Some(after) => Some(Usage { cpu: after.cpu - before.cpu, ..usage }),
@@ -260,13 +259,17 @@ impl Server {
     }
 
     /// Stops the run if it has not ended, and tidies up after it.
-    fn finish(&mut self, result: Result<Usage, ProgramError>) -> Result<Usage, ProgramError> {
+    fn finish(
+        &mut self,
+        result: Result<Usage, ProgramError>,
+        run: Option<(&Job, &Streams)>,
+    ) -> Result<Usage, ProgramError> {
         let mut usage = match result {
             Ok(usage) => usage,
             Err(error) => {
                 self.busy = true;
                 if error == ProgramError::OutOfTime && self.stop().is_some() {
-                    self.helper.clear_scratch(&mut Usage::default())?;
+                    self.helper.scratch.clear(&mut Usage::default(), None)?;
                 }
                 return Err(error);
             }
@@ -278,7 +281,7 @@ impl Server {
         }
         // An interpreter that is still there has written no file.
         if self.is_idle() && self.interpreter.is_none() {
-            self.helper.clear_scratch(&mut usage)?;
+            self.helper.scratch.clear(&mut usage, run)?;
         }
         Ok(usage)
     }
@@ -314,8 +317,8 @@ fn answer(channel: &Channel) -> io::Result<Option<Answer>> {
 /// The server's next message, if it comes within a tick.
 fn numbers<const N: usize>(channel: &Channel) -> io::Result<Option<[u64; N]>> {
     match channel.receive(&mut [0; 64])? {
-        Received::Nothing => Ok(None),
-        Received::Message((bytes, _)) if bytes.len() == 8 * N => {
+        None => Ok(None),
+        Some(bytes) if bytes.len() == 8 * N => {
             let (numbers, _) = bytes.as_chunks();
             Ok(Some(std::array::from_fn(|index| u64::from_ne_bytes(numbers[index]))))
         }

@@ -1,28 +1,33 @@
 //! A small copy of this executable that starts programs for the harness.
 //!
 //! A child's peak memory begins at that of its parent, so the parent has to be small. The helper
-//! also adopts whatever a program leaves running, and ends it, even once the harness is dead.
+//! also ends whatever a program leaves running, even once the harness is dead.
 
+mod channel;
+mod process;
 mod serve;
 
 use std::ffi::OsString;
-use std::fs::{self, File};
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
-use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
-use std::path::{self, Path, PathBuf};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
+use channel::{Channel, Received};
+pub use process::{Ended, Launch, is_ignored};
 pub use serve::serve_if_helper;
+#[cfg(target_os = "linux")]
+pub use {channel::send_with_files, process::wait};
 
+use super::Usage;
+use super::meter::TICK;
+use super::platform::{Processes, platform};
+use super::scratch::{Scratch, private_folder};
 use super::watch::{Watch, add_account};
-use super::{Channel, Ended, Launch, ProcessTree, Received};
-use crate::program::backend::Usage;
-use crate::program::backend::meter::TICK;
 use crate::program::{ProgramError, interrupt};
 use crate::text::escape_line;
 
@@ -52,27 +57,24 @@ enum Report {
 pub struct Helper {
     process: Child,
     channel: Channel,
-    pub(super) tree: ProcessTree,
+    pub(super) processes: Box<dyn Processes>,
     folder: TempDir,
-    scratch: PathBuf,
-    open_scratch: File,
+    pub scratch: Scratch,
 }
 
 impl Helper {
     /// Its private folder is made inside `parent`.
     pub fn new(executable: &Path, parent: &Path) -> io::Result<Helper> {
         let folder = private_folder(parent)?;
-        let scratch = folder.path().join("scratch");
-        fs::create_dir(&scratch)?;
-        let open_scratch = File::open(&scratch)?;
+        let scratch = Scratch::create(folder.path().join("scratch"))?;
         let (channel, theirs) = Channel::pair(TICK)?;
         let mut command = Command::new(executable);
         command.arg0("counterplay").arg(FLAG);
         command.stdin(theirs).stdout(Stdio::null()).stderr(Stdio::null());
         // In a group of its own, it survives a signal to the whole of ours.
         let process = command.process_group(0).spawn()?;
-        let tree = ProcessTree::new(process.id() as i32);
-        let helper = Helper { process, channel, tree, folder, scratch, open_scratch };
+        let processes = platform().processes(process.id() as i32);
+        let helper = Helper { process, channel, processes, folder, scratch };
         helper.order(&Order::RemoveAtExit(helper.folder().into()), &[])?;
         Ok(helper)
     }
@@ -81,33 +83,16 @@ impl Helper {
         self.folder.path()
     }
 
-    /// An empty folder for a program to run in.
-    pub fn scratch(&self) -> &Path {
-        &self.scratch
-    }
-
-    /// Removes what the last program left in the scratch folder, so that the next cannot read it,
-    /// and notes in `usage` what it took of the disk.
-    pub(super) fn clear_scratch(&self, usage: &mut Usage) -> io::Result<()> {
-        if super::is_empty(&self.open_scratch)? {
-            return Ok(());
-        }
-        for entry in fs::read_dir(&self.scratch)? {
-            usage.largest_file = usage.largest_file.max(entry?.metadata()?.len());
-        }
-        let disk = rustix::fs::fstatvfs(&self.open_scratch)?;
-        // Some file systems count no blocks at all.
-        usage.filled_disk = disk.f_blocks > 0 && disk.f_bavail == 0;
-        empty_folder(&self.scratch)
-    }
-
     /// Starts a process and gives its id.
-    pub fn start(&self, launch: Launch, files: &[BorrowedFd<'_>]) -> Result<i32, ProgramError> {
+    pub fn start(&mut self, launch: Launch, files: &[BorrowedFd<'_>]) -> Result<i32, ProgramError> {
         let name = escape_line(launch.words[0].as_encoded_bytes());
         self.order(&Order::Start(launch), files)?;
         loop {
             match report(&self.channel)? {
-                Some(Report::Started(pid)) => return Ok(pid),
+                Some(Report::Started(pid)) => {
+                    self.processes.follow(pid);
+                    return Ok(pid);
+                }
                 Some(Report::Refused(why)) => {
                     return Err(ProgramError::Failed(format!("cannot start {name}: {why}")));
                 }
@@ -119,7 +104,7 @@ impl Helper {
     /// Runs a process to its end or to a limit. After an error the helper is only fit to be dropped.
     pub fn run(&mut self, launch: Launch, watch: Watch) -> Result<Usage, ProgramError> {
         self.start(launch, &watch.streams.files())?;
-        let mut usage = watch.until_end(&mut self.tree, || ended(&self.channel))?;
+        let mut usage = watch.until_end(&mut *self.processes, || ended(&self.channel))?;
         if usage.stopped.is_some() {
             self.stop(&mut usage)?;
         }
@@ -148,23 +133,9 @@ impl Helper {
     }
 }
 
-pub fn private_folder(parent: &Path) -> io::Result<TempDir> {
-    let owner_only = fs::Permissions::from_mode(0o700);
-    let parent = path::absolute(parent)?;
-    tempfile::Builder::new().prefix("counterplay-").permissions(owner_only).tempdir_in(parent)
-}
-
-pub fn empty_folder(folder: &Path) -> io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let path = entry?.path();
-        fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path))?;
-    }
-    Ok(())
-}
-
 fn report(channel: &Channel) -> io::Result<Option<Report>> {
-    match channel.receive(&mut [0; 1024])? {
-        Received::Message((report, _)) => match serde_json::from_slice(report)? {
+    match channel.receive()? {
+        Received::Message(report, _) => match serde_json::from_slice(&report)? {
             Report::Failed(why) => Err(io::Error::other(why)),
             report => Ok(Some(report)),
         },

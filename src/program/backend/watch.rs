@@ -6,18 +6,19 @@ use std::process::ExitStatus;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use super::{Ended, ProcessTree};
-use crate::program::backend::meter::{LONGEST_GAP, Meter, Sample};
-use crate::program::backend::streams::Streams;
-use crate::program::backend::{Stopped, Usage};
+use super::helper::Ended;
+use super::meter::{LONGEST_GAP, Meter, Sample};
+use super::platform::Processes;
+use super::streams::Streams;
+use super::{Stopped, Usage};
 use crate::program::{Limits, ProgramError, interrupt};
 
 /// The supervision of one run. Make it just before the run starts.
 #[derive(Debug, Clone, Copy)]
 pub struct Watch<'a> {
     pub streams: &'a Streams,
-    /// The CPU time that the process had used before this run.
-    pub earlier_cpu: Duration,
+    /// The CPU time that the process had used before this run, where that is known.
+    pub earlier_cpu: Option<Duration>,
     /// The least time between samples.
     interval: Duration,
     limits: Limits,
@@ -31,7 +32,7 @@ impl<'a> Watch<'a> {
     pub fn new(streams: &'a Streams, limits: Limits, deadline: Option<Instant>) -> Watch<'a> {
         Watch {
             streams,
-            earlier_cpu: Duration::ZERO,
+            earlier_cpu: Some(Duration::ZERO),
             interval: Duration::ZERO,
             limits,
             deadline,
@@ -49,10 +50,11 @@ impl<'a> Watch<'a> {
     /// stopped. Stopping it is left to the caller, after an error too.
     pub fn until_end(
         &self,
-        tree: &mut ProcessTree,
+        processes: &mut dyn Processes,
         mut wait: impl FnMut() -> io::Result<Option<Ended>>,
     ) -> Result<Usage, ProgramError> {
         let mut meter = Meter::new(self.limits, self.started);
+        let mut earlier_cpu = self.earlier_cpu;
         while meter.usage.stopped.is_none() {
             if let Some(ended) = wait()? {
                 add_account(&mut meter.usage, ended);
@@ -65,9 +67,13 @@ impl<'a> Watch<'a> {
             if meter.since_last_sample() < self.interval {
                 continue;
             }
-            let sample = tree.sample()?;
-            meter
-                .note(Sample { cpu: sample.cpu.saturating_sub(self.earlier_cpu), ..sample }, false);
+            let sample = processes.sample()?;
+            let mut cpu = sample.cpu.saturating_sub(*earlier_cpu.get_or_insert(sample.cpu));
+            if self.earlier_cpu.is_none() {
+                // The first sample may have been rounded down, or stale.
+                cpu = cpu.min(self.started.elapsed());
+            }
+            meter.note(Sample { cpu, ..sample }, false);
             if self.streams.overflowing(self.limits.output)?.is_some() {
                 meter.usage.stopped = Some(Stopped::OverLimit);
             }

@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
-use super::Sample;
+use crate::case_files::Sample;
 use crate::statement::sketch::{Row, Sketch, Sort, Variable, plus};
 
 /// The most layouts that the search looks at, that it keeps waiting, and that it gives. Keeping

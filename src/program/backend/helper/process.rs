@@ -8,13 +8,16 @@ use std::os::unix::ffi::OsStringExt;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::time::Duration;
-use std::{io, mem, ptr, thread};
+use std::{io, mem, ptr};
 
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 use serde::{Deserialize, Serialize};
 
-use super::ProcessTree;
+use crate::program::backend::platform::platform;
 use crate::program::environment;
+
+/// The unit of `ru_maxrss` in bytes, by each system's getrusage(2).
+const MAXRSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
 
 /// All that it takes to start a process, but for its open files.
 #[derive(Debug, Serialize, Deserialize)]
@@ -37,11 +40,6 @@ pub struct Ended {
     pub peak_memory: u64,
 }
 
-/// Descendants that lose their parent become our children. It outlasts `exec`, but not `fork`.
-pub fn adopt_orphans() -> io::Result<()> {
-    Ok(process::set_child_subreaper(Some(process::getpid()))?)
-}
-
 pub fn is_ignored(signal: i32) -> bool {
     // SAFETY: all zeroes is a valid `sigaction`, and with no new action the call only fills it in.
     unsafe {
@@ -51,20 +49,8 @@ pub fn is_ignored(signal: i32) -> bool {
     }
 }
 
-/// The CPU time of all the threads of a process, unless it is gone.
-pub fn cpu_time(pid: i32) -> Option<Duration> {
-    let mut clock = 0;
-    // SAFETY: `timespec` is plain integers, and both pointers are to locals of the right types.
-    unsafe {
-        let mut time: libc::timespec = mem::zeroed();
-        let found = libc::clock_getcpuclockid(pid, &mut clock) == 0
-            && libc::clock_gettime(clock, &mut time) == 0;
-        found.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
-    }
-}
-
-/// Starts a process in a group of its own. `files` are its three streams; a fourth marks a warm
-/// process, which gets it as descriptor 3 and adopts orphans.
+/// Starts a process in a group of its own. `files` are its three streams; any more mark a warm
+/// process, which gets them as descriptors 3 and 4, and adopts orphans.
 ///
 /// Only the helper calls this, and the helper has one thread.
 pub fn spawn(launch: Launch, files: Vec<OwnedFd>) -> io::Result<i32> {
@@ -73,20 +59,22 @@ pub fn spawn(launch: Launch, files: Vec<OwnedFd>) -> io::Result<i32> {
     let mut command = Command::new(launch.words.first().ok_or(io::ErrorKind::InvalidInput)?);
     command.stdin(stream()?).stdout(stream()?).stderr(stream()?);
     command.current_dir(&launch.folder).process_group(0);
-    let channel = files.next();
+    let channels: Vec<OwnedFd> = files.collect();
 
     let variables: BTreeMap<_, _> = environment::variables().chain(launch.environment).collect();
     let assignments = variables.into_iter().map(|(name, value)| [name, value].join("=".as_ref()));
     let (words, environment) = (c_strings(launch.words)?, c_strings(assignments)?);
     let enter = move || {
-        process::set_parent_process_death_signal(Some(Signal::KILL))?;
+        platform().die_with_parent()?;
         limit(Resource::Core, 0)?;
         limit(Resource::Stack, launch.stack)?;
         limit(Resource::Fsize, launch.file_size)?;
-        if let Some(channel) = &channel {
-            adopt_orphans()?;
-            // SAFETY: 3 is the helper's own channel, which this child has no use for.
-            if unsafe { libc::dup2(channel.as_raw_fd(), 3) } < 0 {
+        if !channels.is_empty() {
+            platform().adopt_orphans()?;
+        }
+        for (channel, number) in channels.iter().zip(3..5) {
+            // SAFETY: 3 and 4 are the helper's channel and its signals, of no use to this child.
+            if unsafe { libc::dup2(channel.as_raw_fd(), number) } < 0 {
                 return Err(io::Error::last_os_error());
             }
         }
@@ -122,37 +110,19 @@ pub fn has_exited(child: i32) -> io::Result<bool> {
     Ok(process::waitid(WaitId::Pid(child), options)?.is_some())
 }
 
-/// Ends `leader` and every other descendant of this process, and adds up what they used.
-///
-/// Only our own children and the leader's group are signalled, before they are waited for, so an id
-/// never names an unrelated process. Each round of deaths hands us the next generation.
+/// Ends `leader` and its descendants, and adds up what they used. Its group is signalled before it
+/// is waited for, so the id never names an unrelated process.
 pub fn end_descendants(leader: i32) -> io::Result<Ended> {
-    let kill = |pid| Pid::from_raw(pid).map(|pid| process::kill_process(pid, Signal::KILL));
-    Pid::from_raw(leader).map(|group| process::kill_process_group(group, Signal::KILL));
-    kill(leader);
-    let mut total = wait(leader, 0)?.unwrap_or_default();
-    let mut tree = ProcessTree::new(std::process::id() as i32);
-    loop {
-        match wait(-1, libc::WNOHANG) {
-            Ok(Some(orphan)) => {
-                total.cpu += orphan.cpu;
-                total.peak_memory = total.peak_memory.max(orphan.peak_memory);
-            }
-            Ok(None) => {
-                let signalled: Vec<_> = tree.children()?.into_iter().filter_map(kill).collect();
-                // A child that has become another user is beyond our reach.
-                if !signalled.is_empty() && signalled.iter().all(Result::is_err) {
-                    return Ok(total);
-                }
-                thread::sleep(Duration::from_micros(200));
-            }
-            Err(error) if error.raw_os_error() == Some(libc::ECHILD) => return Ok(total),
-            Err(error) => return Err(error),
-        }
-    }
+    let pid = Pid::from_raw(leader).ok_or(io::ErrorKind::InvalidInput)?;
+    // Either may have ended by now.
+    let _ = process::kill_process_group(pid, Signal::KILL);
+    let _ = process::kill_process(pid, Signal::KILL);
+    let mut account = wait(leader, 0)?.unwrap_or_default();
+    platform().end_the_rest(leader, &mut account)?;
+    Ok(account)
 }
 
-fn wait(pid: i32, options: i32) -> io::Result<Option<Ended>> {
+pub fn wait(pid: i32, options: i32) -> io::Result<Option<Ended>> {
     let mut status = 0;
     // SAFETY: `rusage` is plain integers.
     let mut usage: libc::rusage = unsafe { mem::zeroed() };
@@ -163,6 +133,6 @@ fn wait(pid: i32, options: i32) -> io::Result<Option<Ended>> {
     match found {
         ..0 => Err(io::Error::last_os_error()),
         0 => Ok(None),
-        _ => Ok(Some(Ended { status, cpu, peak_memory: usage.ru_maxrss as u64 * 1024 })),
+        _ => Ok(Some(Ended { status, cpu, peak_memory: usage.ru_maxrss as u64 * MAXRSS_UNIT })),
     }
 }

@@ -8,8 +8,10 @@ use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::retry_on_intr;
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 
+use super::channel::{Channel, Received};
+use super::process::{end_descendants, has_exited, spawn};
 use super::{FLAG, Order, Report};
-use crate::program::backend::linux::{self, Channel, Received};
+use crate::program::backend::platform::platform;
 use crate::program::error::describe;
 
 /// Serves and exits if this process was started as a helper. Call it first thing in `main`.
@@ -22,10 +24,9 @@ pub fn serve_if_helper() {
 
 fn serve() -> io::Result<()> {
     let channel = Channel::from_stdin()?;
-    let mut buffer = vec![0; 1 << 20];
     let (mut child, mut folder) = (None, None);
     let mut obey = || -> io::Result<()> {
-        linux::adopt_orphans()?;
+        platform().adopt_orphans()?;
         let signals = signals()?;
         let report = |report: Report| channel.send(&serde_json::to_vec(&report)?, &[]);
         loop {
@@ -34,12 +35,12 @@ fn serve() -> io::Result<()> {
             retry_on_intr(|| poll(&mut sources, None))?;
             let mut stop = false;
             if sources[0].revents().is_empty() {
-                let _drained = (&signals).read(&mut buffer)?;
-            } else if let Received::Message((order, files)) = channel.receive(&mut buffer)? {
-                match serde_json::from_slice(order)? {
+                let _drained = (&signals).read(&mut [0; 64])?;
+            } else if let Received::Message(order, files) = channel.receive()? {
+                match serde_json::from_slice(&order)? {
                     Order::RemoveAtExit(path) => folder = Some(path),
                     Order::Stop => stop = true,
-                    Order::Start(launch) => report(match linux::spawn(launch, files) {
+                    Order::Start(launch) => report(match spawn(launch, files) {
                         Ok(pid) => Report::Started(*child.insert(pid)),
                         Err(error) => Report::Refused(describe(&error)),
                     })?,
@@ -48,10 +49,10 @@ fn serve() -> io::Result<()> {
                 return Ok(());
             }
             if let Some(pid) = child
-                && (stop || linux::has_exited(pid)?)
+                && (stop || has_exited(pid)?)
             {
                 child = None;
-                report(Report::Ended(linux::end_descendants(pid)?))?;
+                report(Report::Ended(end_descendants(pid)?))?;
             }
         }
     };
@@ -61,7 +62,7 @@ fn serve() -> io::Result<()> {
         let _ = channel.send(&serde_json::to_vec(&Report::Failed(describe(error)))?, &[]);
     }
     // The harness is gone, perhaps by SIGKILL, so the tidying falls to us.
-    child.map(linux::end_descendants).transpose()?;
+    child.map(end_descendants).transpose()?;
     folder.map(fs::remove_dir_all).transpose()?;
     result
 }

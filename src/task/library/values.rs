@@ -1,4 +1,4 @@
-//! A test's values as a Rust function reads them. This is public API.
+//! A test's values as a Rust function reads them.
 
 use crate::format::{Case, Datum, Format};
 
