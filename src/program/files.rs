@@ -120,7 +120,8 @@ impl Program {
 pub(super) fn hint(program: &Program, run: &Run, left: Option<&OsStr>) -> Option<String> {
     let left = left.and_then(OsStr::to_str);
     let has_missed = run.fault.is_some() && NOT_FOUND.iter().any(|it| run.stderr.contains(it));
-    if !run.stdout.is_empty() || left.is_none() && !has_missed || program.0.instrument.is_some() {
+    let may_use_files = left.is_some() || has_missed || program.0.folder.is_some();
+    if !run.stdout.is_empty() || !may_use_files || program.0.instrument.is_some() {
         return None;
     }
     let source = program.source().and_then(|path| fs::read(path).ok()).unwrap_or_default();
@@ -128,7 +129,12 @@ pub(super) fn hint(program: &Program, run: &Run, left: Option<&OsStr>) -> Option
     let (input, output) = guess_names(left, &text)?;
     let what = match left {
         Some(name) => format!("printed nothing and wrote {}", escape_line(name)),
-        None => "did not find a file".to_owned(),
+        None if has_missed => "did not find a file".to_owned(),
+        // What a command leaves in the user's folder cannot be told from what was there.
+        None if program.0.folder.as_ref()?.join(&output).is_file() => {
+            format!("printed nothing, and may have written {}", escape_line(&output))
+        }
+        None => return None,
     };
     let flag = format!("--files {} {}", shell_word(input), shell_word(output));
     Some(format!("{} {what}; for programs that use files, pass {flag}", program.name()))

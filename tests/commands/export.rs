@@ -99,6 +99,22 @@ fn a_checker_and_an_interactor_in_testlibs_style_go_in() {
 }
 
 #[test]
+fn a_score_points_and_flags_mean_in_a_package_what_they_mean_here() {
+    let read = "import sys\nassert sys.argv[4] == 'strict'\n\
+                is_same = open(sys.argv[2]).read() == open(sys.argv[3]).read()\n";
+    for (style, ending) in [
+        ("cms", "print(1.0 if is_same else 0.5)"),
+        ("testlib", "print('points', 25 if is_same else 1, file=sys.stderr)\nsys.exit(7)"),
+    ] {
+        let folder =
+            setting(&format!("checker = 'c.py'\nstyle = '{style}'\nchecker_flags = 'strict'"));
+        folder.write("c.py", format!("{read}{ending}"));
+        folder.json(0, "export . --out out --cases 60 --where 'n <= 4' --where 'a <= 2'");
+        assert_eq!(folder.json(0, "replay out")["subjects"].as_array().unwrap().len(), 2);
+    }
+}
+
+#[test]
 fn the_set_has_the_sample_the_extremes_each_killer_and_every_line_and_repeats() {
     let folder = setting("");
     folder

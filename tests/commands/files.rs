@@ -56,7 +56,8 @@ fn a_generator_may_write_the_input_file_and_is_still_shrunk_by_its_draws() {
 #[test]
 fn without_the_flag_a_hint_has_it_filled_in_and_the_key_does_as_well() {
     let folder = with_programs("");
-    for program in ["a.c", "A.java"] {
+    folder.write("sum.in", "1\n1\n").write("quiet.py", IN_PYTHON.replace("print", ""));
+    for program in ["a.c", "A.java", "'python3 quiet.py'"] {
         assert!(has_warning(&folder.json(1, &format!("replay . {program}")), FILES), "{program}");
     }
     with_programs("files = ['sum.in', 'sum.out']").json(0, "replay . a.c");

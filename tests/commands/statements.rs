@@ -26,7 +26,7 @@ fn the_readmes_headline_finds_the_least_input_and_writes_nothing() {
     let report = folder.json(1, "stress mine.cpp --ref brute.py --from statement.html --seed 1");
     assert!(text(&report["finding"]["input"]).starts_with("4 1\n"), "{report}");
     assert!(report["unread"] == serde_json::json!([]) && report["assumed"] == report["unread"]);
-    assert_eq!(folder.list("."), ["brute.py", "mine.cpp", "statement.html"]);
+    assert_eq!(folder.list("."), ["brute.py", "gen.py", "mine.cpp", "statement.html"]);
     assert_eq!(folder.shell(text(&report["repeat"])).status, 1);
 }
 

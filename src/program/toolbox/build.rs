@@ -199,8 +199,8 @@ impl Build<'_> {
         let fork_links = self.fork_links(compiler, &command, tools)?;
 
         let header = self.precompiled_header(compiler, tools)?;
-        if let Some(header) = &header {
-            let command = [&command[..], &header.arguments()].concat();
+        if let Some((header, compiler)) = header.as_ref().zip(compiler) {
+            let command = [&command[..], &header.arguments(compiler)].concat();
             if compile_and_link(&command, &fork_links, folder, tools)?.is_none() {
                 return Ok(header.dependencies().to_vec());
             }
@@ -249,14 +249,20 @@ impl Build<'_> {
         compiler: Option<&Compiler>,
         tools: &mut ToolRunner,
     ) -> Result<Option<PrecompiledHeader>, ProgramError> {
-        let is_usual = self.language.name == "cpp" && self.language.has_usual_build();
+        let is_usual = self.language.name == "cpp"
+            && self.language.has_usual_build()
+            && self.companions.is_empty();
         let Some(compiler) = compiler.filter(|_| is_usual) else { return Ok(None) };
-        if !precompiled::could_use(&String::from_utf8_lossy(without_bom(self.text))) {
+        if !precompiled::could_use(
+            &String::from_utf8_lossy(without_bom(self.text)),
+            compiler.is_clang,
+        ) {
             return Ok(None);
         }
         let mut command = compiler.words.clone();
         command.extend(self.language.flags.iter().map(OsString::from));
         command.extend(self.sanitizers());
+        command.extend(self.stand_in_headers(Some(compiler), tools)?);
         let mut key = Key::new("precompiled header");
         key.add_key(&compiler.key);
         key.add_key(&compiler::search_paths(tools.home));

@@ -31,6 +31,9 @@ const WHERE_TO_PUT: [(&str, &str); 3] = [
     ("ext/pb_ds/", "only GCC has that header; install GCC, as with `brew install gcc`"),
 ];
 
+/// In the folder of [`stand_in`]: a source to precompile. Clang wants it to stay where it was.
+pub const INCLUDER: &str = "includer.h";
+
 /// A folder with a `bits/stdc++.h`, which is GCC's own. Apple's Clang has none.
 pub fn stand_in(cache: &Cache, tools: &mut ToolRunner) -> Result<PathBuf, ProgramError> {
     let include = |name| format!("#if __has_include(<{name}>)\n#include <{name}>\n#endif\n");
@@ -44,6 +47,7 @@ pub fn stand_in(cache: &Cache, tools: &mut ToolRunner) -> Result<PathBuf, Progra
     let folder = tools.new_folder()?;
     fs::create_dir(folder.join("bits"))?;
     fs::write(folder.join("bits/stdc++.h"), text)?;
+    fs::write(folder.join(INCLUDER), "#include <bits/stdc++.h>\n")?;
     Ok(cache.store(&key, Vec::new(), &folder)?.folder)
 }
 

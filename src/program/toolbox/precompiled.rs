@@ -3,6 +3,7 @@
 //! It is offered in a folder on the include path, and never forced in. GCC then takes it only where
 //! it means the same as the text would: not after code or a pragma, nor after a macro that the
 //! header mentions. A header of the same name in the user's own folders still comes first.
+//! Clang does not look for it there, so it is forced in, where the include comes first of all.
 
 use std::ffi::OsString;
 use std::fs;
@@ -10,16 +11,15 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::cache::{Cache, Entry, Key};
-use super::depfile;
+use super::compiler::Compiler;
 use super::process::ToolRunner;
+use super::{depfile, headers};
 use crate::program::ProgramError;
 
 const INCLUDE: &str = "include";
 const HEADER: &str = "include/bits/stdc++.h";
 const COMPILED: &str = "include/bits/stdc++.h.gch";
 
-/// Clang does not look for a precompiled header on the include path.
-const SOURCE: &str = "#ifdef __clang__\n#error\n#endif\n#include <bits/stdc++.h>\n";
 /// What GCC reads where it turns the precompiled header down.
 const FALLBACK: &str = "#include_next <bits/stdc++.h>\n";
 
@@ -41,7 +41,8 @@ impl PrecompiledHeader {
             None if cache.was_wanted_before(key) => {
                 let folder = tools.new_folder()?;
                 let began = SystemTime::now();
-                let dependencies = compile(command, &folder, tools)?;
+                let source = headers::stand_in(cache, tools)?.join(headers::INCLUDER);
+                let dependencies = compile(command, &source, &folder, tools)?;
                 if depfile::any_modified_since(&dependencies, began) {
                     return Ok(None);
                 }
@@ -52,8 +53,10 @@ impl PrecompiledHeader {
         Ok(entry.folder.join(COMPILED).is_file().then_some(PrecompiledHeader(entry)))
     }
 
-    pub fn arguments(&self) -> [OsString; 2] {
-        ["-isystem".into(), self.0.folder.join(INCLUDE).into()]
+    pub fn arguments(&self, compiler: &Compiler) -> [OsString; 2] {
+        let (flag, path) =
+            if compiler.is_clang { ("-include-pch", COMPILED) } else { ("-isystem", INCLUDE) };
+        [flag.into(), self.0.folder.join(path).into()]
     }
 
     /// The headers in it, which GCC leaves out of a program's depfile.
@@ -71,15 +74,14 @@ impl PrecompiledHeader {
 /// cached all the same, so that no later build waits for the same failure.
 fn compile(
     command: &[OsString],
+    source: &Path,
     folder: &Path,
     tools: &mut ToolRunner,
 ) -> Result<Vec<PathBuf>, ProgramError> {
-    let source = folder.join("source.h");
     fs::create_dir_all(folder.join(INCLUDE).join("bits"))?;
     fs::write(folder.join(HEADER), FALLBACK)?;
-    fs::write(&source, SOURCE)?;
     let mut command = command.to_vec();
-    command.extend(["-c".into(), "-x".into(), "c++-header".into(), source.clone().into()]);
+    command.extend(["-c".into(), "-x".into(), "c++-header".into(), source.into()]);
     command.extend(["-o".into(), folder.join(COMPILED).into()]);
     command.extend(["-MD".into(), "-MF".into(), depfile::path(folder).into()]);
     if tools.run(command)?.fault.is_some() {
@@ -87,18 +89,22 @@ fn compile(
         return Ok(Vec::new());
     }
     let mut headers = depfile::read(folder, tools.home);
-    headers.retain(|header| *header != source);
+    headers.retain(|header| header != source);
     Ok(headers)
 }
 
-/// Whether `source` includes the header early enough for GCC to consider a precompiled one. A wrong
-/// answer only costs time.
-pub fn could_use(source: &str) -> bool {
+/// Whether `source` includes the header early enough for a precompiled one. With GCC, a wrong answer
+/// only costs time.
+pub fn could_use(source: &str, is_clang: bool) -> bool {
     let mut rest = source.trim_start();
     while !rest.is_empty() {
         let end = if rest.starts_with("/*") { "*/" } else { "\n" };
         let (part, after) = rest.split_once(end).unwrap_or((rest, ""));
         match part.strip_prefix('#').map(str::trim_start) {
+            Some(directive) if is_clang => {
+                return directive.split_whitespace().collect::<String>()
+                    == "include<bits/stdc++.h>";
+            }
             Some(directive) if directive.starts_with("include") => {
                 if directive.contains("bits/stdc++.h") {
                     return true;
@@ -134,10 +140,12 @@ mod tests {
             ("// ", false),
         ] {
             assert_eq!(
-                could_use(&format!("{before}# include<bits/stdc++.h>")),
+                could_use(&format!("{before}# include<bits/stdc++.h>"), false),
                 expected,
                 "{before}"
             );
         }
+        let by_clang = |before| could_use(&format!("{before}#include <bits/stdc++.h>"), true);
+        assert_eq!(["// a\n", "#define D\n"].map(by_clang), [true, false]);
     }
 }

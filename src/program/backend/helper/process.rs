@@ -67,7 +67,8 @@ pub fn spawn(launch: Launch, files: Vec<OwnedFd>) -> io::Result<i32> {
     let enter = move || {
         platform().die_with_parent()?;
         limit(Resource::Core, 0)?;
-        limit(Resource::Stack, launch.stack)?;
+        // Only macOS can refuse, which it does if this executable was linked with a stack size.
+        let _ = limit(Resource::Stack, launch.stack);
         limit(Resource::Fsize, launch.file_size)?;
         if !channels.is_empty() {
             platform().adopt_orphans()?;

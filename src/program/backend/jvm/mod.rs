@@ -25,10 +25,14 @@ pub const SOURCES: [(&str, &str); 4] = [
 
 /// Enough for a reference, a generator, a checker and a validator. Each holds up to its whole heap.
 const MOST_JVMS: usize = 4;
-/// A warm library is several times faster than a cold one. So a reused run stands only if it took
-/// this fraction of the time limit at most, or less than a JVM takes to start.
-const LIMIT_DIVISOR: u32 = 4;
+/// A warm library saves a run up to half a second. So a reused run stands only if it took this
+/// fraction of the time limit at most, or less than a JVM takes to start.
+const LIMIT_DIVISOR: u32 = 2;
 const STARTING_TIME: Duration = Duration::from_millis(100);
+/// A run that is longer than this gains little from reuse. But one slow input that is shorter than
+/// this many bytes says nothing of the others.
+const LONG_RUN: Duration = Duration::from_millis(500);
+const LEAST_LONG_INPUT: usize = 64 << 10;
 /// A program that has cost more JVMs than this, in runs that a cold start passes, starts cold.
 const FORGIVEN_LOSSES: u32 = 3;
 /// The second run is checked by a cold start, and then runs at intervals that grow by this factor,
@@ -50,6 +54,8 @@ struct Entry {
     passes: u64,
     next_check: u64,
     losses: u32,
+    /// The bytes of the shortest input that took too long to stand. Longer ones are not tried twice.
+    long_input: usize,
 }
 
 impl Jvms {
@@ -75,6 +81,7 @@ impl Jvms {
             passes: 0,
             next_check: 2,
             losses: 0,
+            long_input: usize::MAX,
         });
         let usage = entry.run(classes, job, streams, cold);
         self.0.push(entry);
@@ -93,12 +100,20 @@ impl Entry {
         streams: &Streams,
         cold: &mut Cold,
     ) -> Result<Option<Usage>, ProgramError> {
+        if job.input.len() >= self.long_input.max(LEAST_LONG_INPUT) {
+            return Ok(None);
+        }
         let longest = (job.limits.time / LIMIT_DIVISOR).max(STARTING_TIME).min(job.limits.time);
         let usage = match self.reuse(classes, job, streams, &cold.executable)? {
             Reused::Ended(usage) if usage.cpu <= longest && job.ended_well(&usage, streams)? => {
                 usage
             }
-            Reused::Ended(_) => return Ok(None),
+            Reused::Ended(usage) => {
+                if usage.cpu > longest.max(LONG_RUN) {
+                    self.long_input = self.long_input.min(job.input.len());
+                }
+                return Ok(None);
+            }
             // Whoever takes it for a finding has it confirmed.
             Reused::TooSlow(usage) => return Ok(Some(usage)),
             Reused::Unfit => return Ok(give_up(job)),

@@ -28,7 +28,8 @@ pub fn rows_of(group: i32) -> io::Result<Vec<Row>> {
     static LATEST: Mutex<Option<(Instant, Vec<Row>)>> = Mutex::new(None);
     let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
     if latest.as_ref().is_none_or(|(made, _)| made.elapsed() >= INTERVAL) {
-        let rows = list()?;
+        // A Ctrl-C that is meant for us can end it before it is in a group of its own.
+        let rows = list().or_else(|_| list())?;
         *latest = Some((Instant::now(), rows));
     }
     Ok(latest.iter().flat_map(|(_, rows)| rows).filter(|row| row.group == group).copied().collect())
@@ -37,7 +38,6 @@ pub fn rows_of(group: i32) -> io::Result<Vec<Row>> {
 fn list() -> io::Result<Vec<Row>> {
     let mut ps = Command::new("ps");
     ps.args(SELECTION).args(COLUMNS.iter().flat_map(|column| ["-o", column]));
-    // In a group of its own, it is spared a Ctrl-C that is meant for us.
     ps.env("LC_ALL", "C").stdin(Stdio::null()).stderr(Stdio::null()).process_group(0);
     let failed = |why: String| io::Error::other(format!("`ps` has to measure them, but {why}"));
     let output = ps.output().map_err(|error| failed(format!("it cannot start: {error}")))?;
