@@ -70,6 +70,7 @@ fn solves_and_checks(tool: &str, name: &str) {
     folder.json(0, &format!("replay {name} --corpus t"));
     let crash = folder.json(1, &format!("replay {name} --corpus crash"));
     assert_eq!(crash["finding"]["verdict"], "RE");
+    assert!(tool != "go" || crash["finding"]["stderr"].as_str().unwrap().contains("sum_test.go:"));
     let broken = folder.json(3, &format!("replay {} --corpus t", name.replace("sum", "broken")));
     assert!(broken["error"].as_str().unwrap().contains("does not compile"), "{broken}");
     for (subject, status) in [("'echo 200002'", 0), ("'echo 7'", 1), ("true", 3)] {
@@ -115,6 +116,21 @@ fn clang_is_forked_and_traced() {
     assert_eq!(shrunk["finding"]["input"].as_str().unwrap().trim(), "50");
 }
 
+fn clang_reads_a_precompiled_header() {
+    let compiler = "#!/bin/sh\nclang++ \"$@\" && echo \"$*\" >> worked";
+    let files = [
+        ("counterplay.toml", "[cpp]\ntool = 'sh compiler'"),
+        ("compiler", compiler),
+        ("1.in", "5"),
+    ];
+    let folder = Folder::new(&files);
+    for edit in 0..2 {
+        fs::write(folder.0.path().join("a.cpp"), format!("{NEEDLE} // {edit}")).unwrap();
+        folder.json(0, "replay a.cpp --ref cat --corpus .");
+    }
+    assert!(fs::read_to_string(folder.0.path().join("worked")).unwrap().contains("-include-pch"));
+}
+
 /// As on a Mac, where `g++` is Clang with libc++.
 fn gcc_goes_before_a_clang_that_is_called_gcc() {
     let source = "#ifdef __clang__\n#error\n#endif\nint main() {}";
@@ -154,6 +170,11 @@ fn main() {
             "a_table_with_a_run_inherits_nothing",
             true,
             Box::new(a_table_with_a_run_inherits_nothing),
+        ),
+        trial(
+            "clang_reads_a_precompiled_header",
+            has_clang,
+            Box::new(clang_reads_a_precompiled_header),
         ),
         trial("clang_is_forked_and_traced", has_clang, Box::new(clang_is_forked_and_traced)),
         trial(

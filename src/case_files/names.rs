@@ -15,6 +15,8 @@ const MARKS: [(&str, &[&str]); 4] = [
 ];
 /// Polygon's folders, in which a number alone is an input even before it has an answer.
 const POLYGON_FOLDERS: [&str; 2] = ["tests", "pretests"];
+/// A number beside one of these is a compiled program, or a note on a case.
+const NAMESAKES: [&str; 6] = ["in", "cpp", "cc", "c", "rs", "go"];
 /// The first digits of a hash name a finding.
 const LEAST_HASH_DIGITS: usize = 8;
 
@@ -26,8 +28,17 @@ fn is_any(name: &[u8], known: &[&str]) -> bool {
     known.iter().any(|it| it.as_bytes() == name)
 }
 
+/// With a name at its end, which `.` lacks.
+fn named_folder(file: &Path) -> Option<PathBuf> {
+    let folder = file.parent()?;
+    match folder.file_name() {
+        Some(_) => Some(folder.to_owned()),
+        None => Path::new(".").join(folder).canonicalize().ok(),
+    }
+}
+
 fn folder_name(file: &Path) -> Vec<u8> {
-    lower(file.parent().and_then(Path::file_name))
+    lower(named_folder(file).as_deref().and_then(Path::file_name))
 }
 
 /// The names that the answer to `name` may have, by the last mark that is a word of it: `1.in`,
@@ -64,6 +75,7 @@ pub fn answer_of(input: &Path) -> Option<PathBuf> {
     places.extend(["ans", "out"].map(|it| input.with_extension(it)));
     places.extend(["a", "A"].map(|it| input.with_added_extension(it)));
     if is_input_folder(&folder_name(input)) {
+        let folder = named_folder(input)?;
         for other in counterparts(folder.file_name()?) {
             let other = folder.with_file_name(other);
             places.extend(renamed.iter().map(|name| other.join(name)));
@@ -83,16 +95,22 @@ pub(super) fn is_input(file: &Path) -> bool {
         return false;
     }
     let is_marked = !counterparts(OsStr::from_bytes(&name)).is_empty();
-    let is_of_polygon =
-        name.iter().all(u8::is_ascii_digit) && is_any(&folder_name(file), &POLYGON_FOLDERS);
     // `fill-in.txt` is prose, unless it has a number or an answer.
     let has_number = name.iter().any(u8::is_ascii_digit);
-    let has_answer_as_polygon =
-        || ["a", "A"].iter().any(|it| file.with_added_extension(it).is_file());
-    is_of_polygon
-        || has_number && has_answer_as_polygon()
-        || (is_marked || is_input_folder(&folder_name(file)))
-            && (has_number || may_be_scratch(file) || answer_of(file).is_some())
+    if is_marked || is_input_folder(&folder_name(file)) {
+        has_number || may_be_scratch(file) || answer_of(file).is_some()
+    } else if is_number(file) {
+        is_any(&folder_name(file), &POLYGON_FOLDERS) || answer_of(file).is_some()
+    } else {
+        has_number && ["a", "A"].iter().any(|it| file.with_added_extension(it).is_file())
+    }
+}
+
+/// `01` or `01.txt`.
+pub(super) fn is_number(file: &Path) -> bool {
+    let is_bare = || is_any(&lower(file.extension()), &["", "txt"]);
+    let has_namesake = || NAMESAKES.iter().any(|it| file.with_extension(it).exists());
+    lower(file.file_stem()).iter().all(u8::is_ascii_digit) && is_bare() && !has_namesake()
 }
 
 /// `input.txt` and `output.txt` are often what a solution last read and wrote.

@@ -32,7 +32,8 @@ pub fn belonging_to(
     folder: &Path,
     mut cases: Vec<CaseFile>,
 ) -> Result<Vec<CaseFile>, String> {
-    let has_own = stem.is_some() && cases.iter().any(|case| owner(case) == stem);
+    let is_own = |name: &str| stem.is_some_and(|stem| stem.eq_ignore_ascii_case(name));
+    let has_own = cases.iter().filter_map(owner).any(is_own);
     let named = cases.iter().filter(|case| owner(case).is_some());
     let places: HashSet<&Path> = named.filter_map(|case| case.path().parent()).collect();
     let files = places.into_iter().flat_map(fs::read_dir).flatten().flatten();
@@ -40,10 +41,11 @@ pub fn belonging_to(
         files.filter_map(|it| Some(it.path().file_stem()?.to_owned())).collect();
     // `sample_input1.txt` is nobody's, unless there is a program called `sample`.
     let other = |case: &CaseFile| {
-        let name = owner(case).filter(|name| Some(*name) != stem)?;
+        let name = owner(case).filter(|name| !is_own(name))?;
         let is_program =
             matches!(case, CaseFile::Cph(_)) || stems.contains(Path::new(name).as_os_str());
-        (has_own || is_program).then(|| escape_line(name))
+        let is_problem_letter = name.chars().filter(|c| c.is_alphabetic()).count() == 1;
+        (has_own || is_program || is_problem_letter).then(|| escape_line(name))
     };
     let others: BTreeSet<String> = cases.iter().filter_map(other).collect();
     if cases.iter().any(|case| other(case).is_none() && !is_named_by_hash(case.path())) {

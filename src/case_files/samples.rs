@@ -99,8 +99,11 @@ pub fn samples_beside(program: &Path) -> Result<Option<(Vec<Sample>, PathBuf)>, 
         let name = case.path().file_name().unwrap_or_default().to_string_lossy();
         name.strip_prefix(stem).is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
     };
-    let is_own = |case: &CaseFile| owner(case).map_or(starts_with_stem(case), |it| it == stem);
-    let is_nobody_elses = |case: &CaseFile| owner(case).is_none_or(|it| it == stem);
+    let is_own = |case: &CaseFile| {
+        owner(case).map_or(starts_with_stem(case), |it| it.eq_ignore_ascii_case(stem))
+    };
+    let is_nobody_elses =
+        |case: &CaseFile| owner(case).is_none_or(|it| it.eq_ignore_ascii_case(stem));
     let named = [folder.to_owned(), folder.join(CPH_FOLDER)];
     let usual = FOLDERS.iter().flat_map(|own| [folder.join(own).join(stem), folder.join(own)]);
     for (index, place) in named.iter().cloned().chain(usual).enumerate() {

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::CaseFile;
-use super::names::{answer_of, is_input, is_named_by_hash, may_be_scratch};
+use super::names::{answer_of, is_input, is_named_by_hash, is_number, may_be_scratch};
 use crate::text::escape_line;
 
 /// Deep enough for any test folder, and the end of a loop of links.
@@ -13,6 +13,8 @@ const MAX_DEPTH: usize = 8;
 /// Where a Kattis package keeps what is wrong on purpose, in its `data` folder.
 const KATTIS_INVALID: [&str; 5] =
     ["invalid_input", "invalid_inputs", "invalid_output", "invalid_outputs", "invalid_answer"];
+/// Where a Polygon package keeps the tests of its own programs.
+const POLYGON_OWN: [&str; 2] = ["checker-tests", "validator-tests"];
 /// Enough to recognise a folder by.
 const NAMED_FILES: usize = 6;
 pub(super) const CPH_FOLDER: &str = ".cph";
@@ -25,13 +27,13 @@ fn is_of_cph(file: &Path) -> bool {
     file.extension().is_some_and(|it| it == "prob")
 }
 
-/// Whether a folder holds files that may look like cases, and by Kattis's format are none.
+/// Whether a folder holds files that may look like cases, and by a package's format are none.
 fn holds_no_cases(folder: &Path, depth: usize) -> bool {
     let in_data = depth == 0 || folder.parent().is_some_and(|parent| parent.ends_with("data"));
     let is_invalid = in_data && KATTIS_INVALID.iter().any(|name| folder.ends_with(name));
     let is_of_a_case =
         folder.extension() == Some("files".as_ref()) && folder.with_extension("in").is_file();
-    is_invalid || is_of_a_case
+    is_invalid || is_of_a_case || POLYGON_OWN.iter().any(|name| folder.ends_with(name))
 }
 
 /// Down to a depth of `most`, without the hidden ones but for CPH's.
@@ -61,7 +63,13 @@ fn cases_within(folder: &Path, most_depth: usize) -> Result<Vec<CaseFile>, Strin
     let mut files = Vec::new();
     collect(folder, 0, most_depth, &mut files)?;
     files.sort();
-    let inputs: HashSet<&PathBuf> = files.iter().filter(|file| is_input(file)).collect();
+    let mut inputs: HashSet<&PathBuf> = files.iter().filter(|file| is_input(file)).collect();
+    // Beside `01` and its answer, `02` is an input even with none.
+    let kind =
+        |file: &Path| (file.parent().map(Path::to_owned), file.extension().map(ToOwned::to_owned));
+    let numbered: HashSet<_> =
+        inputs.iter().filter(|it| is_number(it)).map(|it| kind(it)).collect();
+    inputs.extend(files.iter().filter(|file| numbered.contains(&kind(file)) && is_number(file)));
     // AtCoder has `out/01.in` as the answer to `in/01.in`.
     let answers: HashSet<PathBuf> = inputs.iter().filter_map(|input| answer_of(input)).collect();
     let is_ordinary = |input: &&&PathBuf| !may_be_scratch(input) && !is_named_by_hash(input);

@@ -73,7 +73,7 @@ pub struct JudgingFlags {
     checker_flags: Option<Words>,
     /// The programs read and write these files in their folder, as at USACO
     #[arg(long, num_args = 2, value_names = ["INPUT", "OUTPUT"], action = ArgAction::Set)]
-    files: Option<Vec<String>>,
+    pub files: Option<Vec<String>>,
     /// A program that plays the judge of an interactive problem
     #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
     pub interactor: Option<OsString>,

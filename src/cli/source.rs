@@ -147,6 +147,12 @@ impl FromFlag {
             ));
             reading.samples.iter_mut().for_each(|sample| sample.answer = None);
         }
+        // An output file beside the program is what that last wrote.
+        let output_file = flags.judging.files.as_ref().and_then(|names| names.last());
+        let is_beside = |name: &String| Path::new(&program.text).with_file_name(name).exists();
+        if self.from.is_none() && output_file.is_some_and(is_beside) {
+            reading.samples.iter_mut().for_each(|sample| sample.answer = None);
+        }
         problem.doubts =
             Some(Doubts { unread: reading.unread, assumed: reading.assumed, many_answers });
         Ok(Derived {

@@ -90,7 +90,7 @@ impl<'a> Judge<'a> {
             (Solution::Program(program), None) => {
                 let request = Request { input: round.input.text(), seed: None, limits, start };
                 let run = contestant.runner.run(program, &request)?;
-                run.hint.iter().for_each(|hint| self.jury.setup.warn(hint));
+                run.hint.iter().for_each(|hint| self.jury.setup.warn(&hint.text));
                 Execution::of_run(run)
             }
         };

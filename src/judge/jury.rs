@@ -74,7 +74,12 @@ impl<'a> Jury<'a> {
         let run = self.runner.run(program, &request);
         self.usage.record(role, started);
         let mut run = run?;
-        run.hint.iter().for_each(|hint| self.setup.warn(hint));
+        match run.hint.take() {
+            // Its silence is no answer to hold a subject to.
+            Some(hint) if hint.is_sure => return Err(Error::CannotJudge(hint.text)),
+            Some(hint) => self.setup.warn(hint.text),
+            None => {}
+        }
         if run.thread_crashed {
             run.fault.get_or_insert_with(thread_crash);
         }

@@ -97,7 +97,6 @@ pub(super) struct Recipe {
     pub jvm_server: Option<PathBuf>,
     pub files: Option<OwnFiles>,
     pub instrument: Option<Instrument>,
-    pub is_of_testlib: bool,
     /// How many of the last words a seed goes before, unless it has a place of its own.
     pub after_seed: usize,
     /// Whether the user gave it arguments, beyond a script.

@@ -20,7 +20,7 @@ const WITHHELD: &str = "
 const WITHHELD_PREFIXES: [&str; 2] = ["LC_", "_STDBUF_"];
 
 /// Set unless the name is inherited.
-const DEFAULTS: [(&str, &str); 10] = [
+const DEFAULTS: [(&str, &str); 11] = [
     // Decimal points, UTF-8, and messages in English, which we search for a failure's cause.
     ("LANG", "C.UTF-8"),
     ("PYTHONDONTWRITEBYTECODE", "1"),
@@ -32,6 +32,8 @@ const DEFAULTS: [(&str, &str); 10] = [
     ("RUBY_THREAD_VM_STACK_SIZE", "268435456"),
     // .NET maps its code through a huge file otherwise, which the limit on files refuses.
     ("DOTNET_EnableWriteXorExecute", "0"),
+    // In hexadecimal: 16 MB. As with PyPy, the default follows the processor's cache.
+    ("DOTNET_GCgen0size", "1000000"),
     ("DOTNET_CLI_TELEMETRY_OPTOUT", "1"),
     // Mono is silent about a failed assertion otherwise.
     ("MONO_TRACE_LISTENER", "Console.Error"),

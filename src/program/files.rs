@@ -31,6 +31,14 @@ pub struct FileNames {
     output: String,
 }
 
+/// Names `--files`, to a user whose program seems to need it.
+#[derive(Debug, Clone)]
+pub struct FilesHint {
+    pub text: String,
+    /// Whether the program was seen to write what looks like an output file.
+    pub is_sure: bool,
+}
+
 /// The files of one program.
 #[derive(Debug, Clone)]
 pub(super) struct OwnFiles {
@@ -116,8 +124,8 @@ impl Program {
     }
 }
 
-/// Names the flag, if the run printed nothing and `left` a file, or missed one that it wanted.
-pub(super) fn hint(program: &Program, run: &Run, left: Option<&OsStr>) -> Option<String> {
+/// If the run printed nothing and `left` a file, or missed one that it wanted.
+pub(super) fn hint(program: &Program, run: &Run, left: Option<&OsStr>) -> Option<FilesHint> {
     let left = left.and_then(OsStr::to_str);
     let has_missed = run.fault.is_some() && NOT_FOUND.iter().any(|it| run.stderr.contains(it));
     let may_use_files = left.is_some() || has_missed || program.0.folder.is_some();
@@ -137,7 +145,9 @@ pub(super) fn hint(program: &Program, run: &Run, left: Option<&OsStr>) -> Option
         None => return None,
     };
     let flag = format!("--files {} {}", shell_word(input), shell_word(output));
-    Some(format!("{} {what}; for programs that use files, pass {flag}", program.name()))
+    let text = format!("{} {what}; for programs that use files, pass {flag}", program.name());
+    let is_output = |name: &str| USUAL_ENDINGS.iter().any(|(_, ending)| name.ends_with(ending));
+    Some(FilesHint { text, is_sure: left.is_some_and(is_output) })
 }
 
 /// From the file that was `left`, and from the names in `text`.

@@ -31,7 +31,7 @@ pub use compare::{CompareMode, Comparison, Difference, check_tolerance, parse_to
 pub use default_validator::DefaultValidator;
 pub use ending::Style;
 pub use error::{KILLED, ProgramError, describe};
-pub use files::FileNames;
+pub use files::{FileNames, FilesHint};
 pub use instrument::{Instrument, Instrumented, Sides, Trace, TracedComparison, take_report};
 pub use interactor::{Interactor, Played, Secrets};
 pub use limits::Limits;

@@ -38,7 +38,10 @@ pub fn replay<'a>(
         let skipped = summary.tally.total().skipped;
         summary.conclude(setup, end.clone(), || match &corpus.folder {
             _ if skipped > 0 => {
-                "no stored case has both an answer and something to compare it with".to_owned()
+                let help = "an answer is a file such as 1.ans for 1.in, or comes from --ref";
+                format!(
+                    "no stored case has both an answer and something to compare it with; {help}"
+                )
             }
             Some(folder) if !folder.exists() && corpus.shipped.is_none() => {
                 format!("there is no folder {}; --corpus DIR names another", shown(folder))

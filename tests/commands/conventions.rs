@@ -112,7 +112,8 @@ fn a_comparison_by_lines_minds_line_breaks_and_no_trailing_space() {
 #[test]
 fn a_seed_does_not_become_the_value_of_a_testlib_generators_switch() {
     let folder = Folder::new();
-    let generator = "#include \"testlib.h\"\nint main(int c, char **w) { puts(w[c - 1]); }";
+    let generator =
+        "#include \"testlib.h\"\nint main(int c, char **w) { puts(w[c - 1]); } // opt<int>(\"s\")";
     folder.write("testlib.h", "#include <stdio.h>").write("gen.c", generator);
     let input = |arguments: &str| {
         let command = format!(
@@ -121,7 +122,7 @@ fn a_seed_does_not_become_the_value_of_a_testlib_generators_switch() {
         text(&folder.finding(&command)["input"]).trim().to_owned()
     };
     assert_eq!(input("-n 9 --same"), "--same");
-    assert!(input("-n 9 --seed").parse::<u32>().is_ok());
+    assert!(["--seed", "-s"].iter().all(|flag| input(flag).parse::<u32>().is_ok()));
 }
 
 #[test]

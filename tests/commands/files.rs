@@ -60,7 +60,15 @@ fn without_the_flag_a_hint_has_it_filled_in_and_the_key_does_as_well() {
     for program in ["a.c", "A.java", "'python3 quiet.py'"] {
         assert!(has_warning(&folder.json(1, &format!("replay . {program}")), FILES), "{program}");
     }
+    folder.refuses(3, "stress . right.py --ref a.c --no-corpus --cases 5", &[FILES]);
     with_programs("files = ['sum.in', 'sum.out']").json(0, "replay . a.c");
+}
+
+#[test]
+fn what_a_program_last_wrote_is_no_answer_to_a_sample() {
+    let folder = with_programs("");
+    folder.write("sum.c", IN_C).write("sum.in", "3\n1 2 4\n").write("sum.out", "0\n");
+    folder.json(0, &format!("stress sum.c --ref right.py {FILES} --cases 20"));
 }
 
 #[test]

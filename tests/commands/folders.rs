@@ -25,6 +25,7 @@ fn each_tools_layout_serves_as_a_corpus_and_as_samples() {
         ("in1.txt", "ans1.txt"),
         ("in_1.txt", "out_1.txt"),
         ("b_input0.txt", "b_output0.txt"),
+        ("2.txt", "2.out"),
         ("1.inp", "1.out"),
         ("Test01/SUM.INP", "Test01/SUM.OUT"),
         ("1.IN", "1.ANS"),
@@ -37,7 +38,7 @@ fn each_tools_layout_serves_as_a_corpus_and_as_samples() {
             .write(&format!("t{index}/{input}"), "1 2\n")
             .write(&format!("t{index}/{answer}"), "3\n");
     }
-    folder.write("t15/.cph/.b.cpp_0f.prob", CPH).write("t16/.cph/b.cpp_0f.prob", CPH);
+    folder.write("t16/.cph/.b.cpp_0f.prob", CPH).write("t17/.cph/b.cpp_0f.prob", CPH);
     for index in 0..pairs.len() + 2 {
         assert_eq!(
             folder.json(0, &format!("replay a.py --corpus t{index}"))["cases"],
@@ -59,7 +60,18 @@ fn a_folder_of_a_whole_contest_gives_each_program_its_own_cases() {
     folder.write("c/b_input0.txt", "x").write("c/b_output0.txt", "y");
     folder.write("c/.cph/a.py_1.prob", CPH).write("c/.cph/b.py_2.prob", CPH.replace('3', "9"));
     assert_eq!(folder.json(0, "replay a.py --corpus c")["cases"], 2);
-    folder.refuses(2, "replay wrong.py --corpus c/.cph", &["several programs: a, b"]);
+    assert_eq!(folder.write("A.py", ADDS).json(0, "replay A.py --corpus c")["cases"], 2);
+    folder.refuses(2, "replay wrong.py --corpus c", &["several programs: a, b"]);
+}
+
+#[test]
+fn a_polygon_package_gives_its_tests_with_or_without_answers_and_no_others() {
+    let folder = with_programs();
+    folder.write("p/main/01", "1 2").write("p/main/01.a", "3").write("p/main/02", "2 2");
+    folder
+        .write("p/files/tests/checker-tests/01", "x")
+        .write("p/files/tests/checker-tests/01.a", "y");
+    assert_eq!(folder.json(0, "replay a.py --ref a.py --corpus p")["cases"], 2);
 }
 
 #[test]

@@ -45,6 +45,13 @@ fn a_reused_jvm_gives_each_failure_its_verdict_and_goes_on() {
 }
 
 #[test]
+fn one_array_may_take_most_of_the_memory_limit() {
+    let source = "class A { public static void main(String[] a) { \
+                  System.out.print(new byte[215 << 20].length >> 20); } }";
+    prints(&Project::new(&[("A.java", source)]).build("A.java").unwrap(), "", "215");
+}
+
+#[test]
 fn what_needs_a_jvm_of_its_own_gets_one() {
     for (input, expected) in [("hook", "hook"), ("daemon", ""), ("exit-in-thread", "")] {
         let (mut runner, program) = (runner(), program("Reused.java"));

@@ -45,8 +45,16 @@ impl Stderr {
         match self.sanitizer_report() {
             Some((_, report)) => first_lines(report),
             None if self.failed && self.text.starts_with(JAVA_THREAD) => first_lines(&self.text),
+            None if let Some(report) = self.go_report() => first_lines(report),
             None => last_lines(&self.text),
         }
+    }
+
+    /// It starts with the cause, and may go on with every goroutine.
+    fn go_report(&self) -> Option<&str> {
+        let start =
+            self.text.find("fatal error: ").filter(|_| self.text.contains("\ngoroutine "))?;
+        Some(&self.text[start..])
     }
 
     pub fn sanitizer_headline(&self) -> Option<&str> {

@@ -7,9 +7,9 @@ use std::{fmt, io};
 use serde::Serialize;
 
 use super::stderr::Stderr;
-use crate::program::Limits;
 use crate::program::backend::streams::Streams;
 use crate::program::backend::{Start, Stopped, Usage};
+use crate::program::{FilesHint, Limits};
 use crate::text::{clip, units};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
@@ -75,8 +75,7 @@ pub struct Run {
     pub peak_memory: u64,
     /// How it really started.
     pub start: Start,
-    /// Names `--files`, where the program seems to need that.
-    pub hint: Option<String>,
+    pub hint: Option<FilesHint>,
 }
 
 /// How much of stdout is kept after an OLE.

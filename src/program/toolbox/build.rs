@@ -228,7 +228,12 @@ impl Build<'_> {
             _ => return Ok(self.source.to_owned()),
         };
         let copy = tools.new_folder()?.join(name);
-        fs::write(&copy, without_bom(self.text))?;
+        // So that errors and panics name the user's file.
+        let origin = match self.language.family {
+            Family::Go => format!("//line {}:1\n", shown(self.source)),
+            _ => String::new(),
+        };
+        fs::write(&copy, [origin.as_bytes(), without_bom(self.text)].concat())?;
         Ok(copy)
     }
 
@@ -263,6 +268,9 @@ impl Build<'_> {
         command.extend(self.language.flags.iter().map(OsString::from));
         command.extend(self.sanitizers());
         command.extend(self.stand_in_headers(Some(compiler), tools)?);
+        if compiler.is_clang {
+            command.extend(precompiled::FOR_CLANG.map(OsString::from));
+        }
         let mut key = Key::new("precompiled header");
         key.add_key(&compiler.key);
         key.add_key(&compiler::search_paths(tools.home));

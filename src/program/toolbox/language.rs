@@ -62,9 +62,11 @@ pub const RUN_PLACEHOLDERS: [&str; 8] = [
 /// The `build` of C and C++.
 const COMPILE: &str = "{tool} {source} {flags} -o {binary}";
 
-/// How the `run` of Java and Kotlin starts.
+/// How the `run` of Java and Kotlin starts. An array has to fit in the old generation, which is
+/// only two thirds of the heap at the usual `NewRatio`.
 const JVM: &str = "java -Xmx{memory_mb}m -Xss{stack_kb}k -XX:+UseSerialGC -XX:-UsePerfData \
-                   -XX:+DisplayVMOutputToStderr -Dfile.encoding=UTF-8 -DONLINE_JUDGE=true";
+                   -XX:NewRatio=9 -XX:+DisplayVMOutputToStderr \
+                   -Dfile.encoding=UTF-8 -DONLINE_JUDGE=true";
 
 /// A table of one of these names changes the language. With any other name, one that has a `run`
 /// stands alone, as it did before that language was built in.
@@ -172,11 +174,8 @@ impl Language {
             hosted(Language::new("javascript", Family::Other, javascript)),
             hosted(Language::new("kotlin", Family::Kotlin, kotlin)),
             Language::new("go", Family::Go, go),
-            hosted(asserting(
-                "-p:Asserting=DEBUG",
-                Language::new("csharp", Family::Dotnet, csharp),
-            )),
-            hosted(asserting("-d:DEBUG -d:TRACE", Language::new("mono", Family::Other, mono))),
+            asserting("-p:Asserting=DEBUG", Language::new("csharp", Family::Dotnet, csharp)),
+            asserting("-d:DEBUG -d:TRACE", Language::new("mono", Family::Other, mono)),
             Language::new("ruby", Family::Other, ruby),
             asserting("-fno-ignore-asserts", Language::new("haskell", Family::Haskell, haskell)),
         ]

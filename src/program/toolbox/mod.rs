@@ -1,5 +1,6 @@
 //! From what the user typed to a program that is ready to run.
 
+mod arguments;
 mod build;
 mod cache;
 mod compiler;
@@ -21,17 +22,17 @@ mod source;
 
 use std::ffi::{OsStr, OsString};
 use std::fs;
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::os::unix::ffi::OsStrExt;
 use std::path::{self, Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
+use arguments::{names_a_file, python_script, split, trailing_switches};
 use cache::Cache;
 use executable::{NOEXEC, is_on_noexec_mount, search};
 pub use java::Classes;
 use language::{ALWAYS_INHERITED, Family, Language};
 
-use super::backend::Forking;
 use super::backend::platform::platform;
 use super::command::{Piece, Recipe, Word};
 use super::sources::Sources;
@@ -186,8 +187,8 @@ impl Toolbox {
         }
         let seed = [("{seed}", Piece::Seed)];
         recipe.words.extend(arguments.iter().map(|argument| Word::parse(argument, &seed)));
-        if recipe.is_of_testlib {
-            recipe.after_seed = arguments.iter().rev().take_while(|it| is_switch(it)).count();
+        if let Some(source) = &recipe.source {
+            recipe.after_seed = trailing_switches(&arguments, source);
         }
         recipe.forking = recipe.forking.or_else(|| python_script(&recipe.words));
         recipe.folder = needs_base.then_some(base);
@@ -245,48 +246,6 @@ fn runs_by_itself(file: &Path, language: &Language) -> bool {
         && !ALWAYS_INHERITED.contains(&&*language.name)
         && search(file, file).is_some()
         && fs::read(file).is_ok_and(|text| text.starts_with(b"#!"))
-}
-
-/// testlib would take a seed that follows such a flag for its value, which only `--seed` wants.
-fn is_switch(argument: &OsStr) -> bool {
-    let text = argument.to_string_lossy().to_lowercase();
-    let is_flag =
-        text.starts_with('-') && text.trim_start_matches('-').starts_with(char::is_alphabetic);
-    is_flag && !text.contains('=') && !text.contains("seed")
-}
-
-/// The first word and the rest. An existing file is never split.
-fn split(spec: &OsStr, base: &Path) -> Result<(PathBuf, Vec<OsString>), ProgramError> {
-    if !spec.is_empty() && base.join(spec).exists() {
-        return Ok((spec.into(), Vec::new()));
-    }
-    let words = shlex::bytes::split(spec.as_bytes()).ok_or_else(|| {
-        ProgramError::Usage(format!("{}: no such file, and a quote is never closed", shown(spec)))
-    })?;
-    let mut words = words.into_iter().map(OsString::from_vec);
-    match words.next().filter(|first| !first.is_empty()) {
-        Some(first) => Ok((first.into(), words.collect())),
-        None => Err(ProgramError::Usage("expected a program, found an empty command".into())),
-    }
-}
-
-/// Whether `argument`, or its value after `=`, is the relative path of something in `base`.
-fn names_a_file(argument: &OsStr, base: &Path) -> bool {
-    let paths = argument.as_bytes().splitn(2, |&byte| byte == b'=').map(OsStr::from_bytes);
-    let mut paths = paths.chain([argument]).filter(|path| !path.is_empty()).map(Path::new);
-    paths.any(|path| path.is_relative() && base.join(path).exists())
-}
-
-/// Recognises `python3 script.py` and `pypy3 -O script.py`, with flags that `-c` leaves alone.
-fn python_script(words: &[Word]) -> Option<Forking> {
-    let words: Vec<_> = words.iter().map(Word::text).collect();
-    let name = Path::new(&words[0]).file_name()?.to_str()?;
-    let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    let is_flag = |word: &OsString| ["-O", "-OO", "-B", "-u", "-s"].iter().any(|it| word == it);
-    let script = 1 + words[1..].iter().position(|word| !is_flag(word))?;
-    let text = words[script].as_bytes();
-    let is_script = text.ends_with(b".py") && !text.starts_with(b"-");
-    (matches!(name, "python" | "pypy") && is_script).then_some(Forking::Python(script))
 }
 
 fn stem(file: impl AsRef<Path>) -> OsString {

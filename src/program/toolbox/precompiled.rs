@@ -20,6 +20,8 @@ const INCLUDE: &str = "include";
 const HEADER: &str = "include/bits/stdc++.h";
 const COMPILED: &str = "include/bits/stdc++.h.gch";
 
+/// For the header and the program alike. Clang compares these settings, and `-static` changes them.
+pub const FOR_CLANG: [&str; 3] = ["-fPIE", "-Xclang", "-static-define"];
 /// What GCC reads where it turns the precompiled header down.
 const FALLBACK: &str = "#include_next <bits/stdc++.h>\n";
 
@@ -53,10 +55,12 @@ impl PrecompiledHeader {
         Ok(entry.folder.join(COMPILED).is_file().then_some(PrecompiledHeader(entry)))
     }
 
-    pub fn arguments(&self, compiler: &Compiler) -> [OsString; 2] {
-        let (flag, path) =
-            if compiler.is_clang { ("-include-pch", COMPILED) } else { ("-isystem", INCLUDE) };
-        [flag.into(), self.0.folder.join(path).into()]
+    pub fn arguments(&self, compiler: &Compiler) -> Vec<OsString> {
+        if !compiler.is_clang {
+            return vec!["-isystem".into(), self.0.folder.join(INCLUDE).into()];
+        }
+        let forced = ["-include-pch".into(), self.0.folder.join(COMPILED).into()];
+        FOR_CLANG.map(OsString::from).into_iter().chain(forced).collect()
     }
 
     /// The headers in it, which GCC leaves out of a program's depfile.

@@ -102,8 +102,7 @@ fn complete(
     if language.family == Family::Java && build.classes.main.is_none() {
         return Err(ProgramError::Failed(format!("{name} has no class with a main method")));
     }
-    let text = String::from_utf8_lossy(build.text);
-    if language.family == Family::Kotlin && !text.contains("main") {
+    if language.family == Family::Kotlin && !String::from_utf8_lossy(build.text).contains("main") {
         return Err(ProgramError::Failed(format!("{name} has no main function")));
     }
     let is_binary = language.run[0] == "{binary}";
@@ -127,7 +126,6 @@ fn complete(
         // Java exits like a crashing program where the cache was emptied under it.
         add_source(&mut recipe.sources, &folder.join(class.replace('.', "/") + ".class"));
     }
-    recipe.is_of_testlib = text.contains("testlib.h");
     recipe.classes = build.classes.clone();
     recipe.sanitized = build.sanitize;
     recipe.extra_memory = language.extra_memory + u64::from(build.sanitize) * SANITIZER_MEMORY;
