@@ -3,7 +3,8 @@
 #![no_main]
 
 use counterplay::internal::problem::format_of;
-use counterplay::internal::statement::{Markup, Sample, read_samples, read_statement};
+use counterplay::internal::case_files::Sample;
+use counterplay::internal::statement::{Markup, read_samples, read_statement};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let markups = [Markup::Html, Markup::Markdown, Markup::Plain];

@@ -85,7 +85,9 @@ pub fn empty_folder(folder: &Path) -> io::Result<()> {
 pub fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // Writing past the limit would end this process with SIGXFSZ.
     if getrlimit(Resource::Fsize).current.is_some_and(|most| bytes.len() as u64 > most) {
-        return Err(io::Error::other("a checker's file is larger than `ulimit -f` allows"));
+        return Err(io::Error::other(
+            "a file for a program to read is larger than `ulimit -f` allows",
+        ));
     }
     let file = File::options().write(true).create(true).truncate(false).open(path)?;
     file.write_all_at(bytes, 0)?;

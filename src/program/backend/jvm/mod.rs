@@ -3,6 +3,7 @@
 
 mod server;
 
+use std::mem;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -33,8 +34,10 @@ const STARTING_TIME: Duration = Duration::from_millis(100);
 /// this many bytes says nothing of the others.
 const LONG_RUN: Duration = Duration::from_millis(500);
 const LEAST_LONG_INPUT: usize = 64 << 10;
-/// A program that has cost more JVMs than this, in runs that a cold start passes, starts cold.
+/// A program that has cost more JVMs than this, in runs that a cold start passes, starts cold. A JVM
+/// that had made so many runs has paid for itself, and may just have filled up.
 const FORGIVEN_LOSSES: u32 = 3;
+const WORTHWHILE_RUNS: u64 = 50;
 /// The second run is checked by a cold start, and then runs at intervals that grow by this factor,
 /// since a check costs as much as a hundred runs.
 const CHECK_FACTOR: u64 = 8;
@@ -54,6 +57,7 @@ struct Entry {
     passes: u64,
     next_check: u64,
     losses: u32,
+    passes_at_last_loss: u64,
     /// The bytes of the shortest input that took too long to stand. Longer ones are not tried twice.
     long_input: usize,
 }
@@ -81,6 +85,7 @@ impl Jvms {
             passes: 0,
             next_check: 2,
             losses: 0,
+            passes_at_last_loss: 0,
             long_input: usize::MAX,
         });
         let usage = entry.run(classes, job, streams, cold);
@@ -119,7 +124,9 @@ impl Entry {
             Reused::Unfit => return Ok(give_up(job)),
             Reused::Lost => {
                 let usage = cold.run(job, streams)?;
-                self.losses += u32::from(job.ended_well(&usage, streams)?);
+                let runs = self.passes - mem::replace(&mut self.passes_at_last_loss, self.passes);
+                self.losses +=
+                    u32::from(runs < WORTHWHILE_RUNS && job.ended_well(&usage, streams)?);
                 if self.losses > FORGIVEN_LOSSES {
                     give_up(job);
                 }
