@@ -2,8 +2,8 @@
 
 #![no_main]
 
-use counterplay::internal::problem::format_of;
 use counterplay::internal::case_files::Sample;
+use counterplay::internal::problem::format_of;
 use counterplay::internal::statement::{Markup, read_samples, read_statement};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

@@ -39,6 +39,7 @@ pub fn stand_in(cache: &Cache, tools: &mut ToolRunner) -> Result<PathBuf, Progra
     let include = |name| format!("#if __has_include(<{name}>)\n#include <{name}>\n#endif\n");
     let text: String = STANDARD.split_whitespace().map(include).collect();
     let mut key = Key::new("stand-in header");
+    key.add(INCLUDER);
     key.add(&text);
     let _lock = cache.lock(&key);
     if let Some(entry) = cache.find(&key) {
