@@ -1,6 +1,6 @@
 //! What users have stored keeps opening, and means what it meant.
 //!
-//! Each folder in `samples/` holds files as release 0.1.0 read and wrote them, and in
+//! Each folder in `samples/` holds files as a release read and wrote them, and in
 //! `results.jsonl` what that release's binary gave for them. They are frozen: when a test here
 //! fails, mend the code. A new release adds samples of its own.
 
@@ -104,4 +104,10 @@ fn every_hook_of_released_rules_gives_the_same_answers() {
 #[test]
 fn every_key_of_a_released_config_file_keeps_its_meaning() {
     gives_the_recorded_results("config", 7);
+}
+
+#[test]
+#[cfg(feature = "rules")]
+fn the_keys_constructs_and_hooks_of_the_second_release_keep_their_meaning() {
+    gives_the_recorded_results("second-release", 9);
 }
