@@ -6,8 +6,7 @@ use std::path::Path;
 
 use super::CaseFile;
 use super::names::is_named_by_hash;
-use super::walk::shown;
-use crate::text::escape_line;
+use crate::text::{escape_line, shown};
 
 /// The stem of the program that a file is named for: competitest's `a_input0.txt`, and CPH's
 /// `a.cpp_HASH.prob`, which used to start with a dot.

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::owners::owner;
-use super::walk::{CPH_FOLDER, cases_at, shown};
+use super::walk::{CPH_FOLDER, cases_at};
 use super::{CaseFile, answer_of, belonging_to, cases_in};
-use crate::text::read_source;
+use crate::text::{read_source, shown};
 
 /// The most samples that are read, in the order of their names.
 const MOST_SAMPLES: usize = 50;

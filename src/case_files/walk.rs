@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::CaseFile;
 use super::names::{answer_of, is_input, is_named_by_hash, is_number, may_be_scratch};
-use crate::text::escape_line;
+use crate::text::shown;
 
 /// Deep enough for any test folder, and the end of a loop of links.
 const MAX_DEPTH: usize = 8;
@@ -18,10 +18,6 @@ const POLYGON_OWN: [&str; 2] = ["checker-tests", "validator-tests"];
 /// Enough to recognise a folder by.
 const NAMED_FILES: usize = 6;
 pub(super) const CPH_FOLDER: &str = ".cph";
-
-pub(super) fn shown(path: &Path) -> String {
-    escape_line(path.as_os_str().as_encoded_bytes())
-}
 
 fn is_of_cph(file: &Path) -> bool {
     file.extension().is_some_and(|it| it == "prob")

@@ -8,10 +8,11 @@ use serde_json::json;
 
 use super::flags::{Filters, ValidatorFlags, draw_seed};
 use super::{Exit, target};
-use crate::judge::{Error, Setup, SubjectChoice, shown};
+use crate::judge::{Error, Setup, SubjectChoice};
 use crate::program::interrupt;
 use crate::report::{json, out};
 use crate::task::{Wanted, generate, write_test_set};
+use crate::text::shown;
 use crate::text::units::{counted, parse_count};
 
 /// Print one valid input, or write a test set with answers

@@ -9,9 +9,10 @@ use serde_json::json;
 use super::Exit;
 use super::source::{FromFlag, Source};
 use crate::finding::write_new;
-use crate::judge::{Error, shown};
+use crate::judge::Error;
 use crate::problem::{FILE_NAME, builtin};
 use crate::report::{json, out, path_word, reading, status};
+use crate::text::shown;
 use crate::text::units::counted;
 
 const TEMPLATE: [(&str, &str); 5] = [

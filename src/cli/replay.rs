@@ -9,7 +9,7 @@ use super::invocation::Invocation;
 use super::target::Target;
 use super::{Exit, runs};
 use crate::finding::Stored;
-use crate::judge::{Error, Options, Setup, SubjectChoice, shown};
+use crate::judge::{Error, Options, Setup, SubjectChoice};
 use crate::package::Package;
 use crate::program::interrupt;
 use crate::report::progress::Spinner;
@@ -17,6 +17,7 @@ use crate::report::{self, Run, json, out};
 use crate::search::Shard;
 use crate::task::package_replay::replay_package;
 use crate::task::{Settings, replay};
+use crate::text::shown;
 
 /// Run the stored cases; with no argument, those of every built-in
 #[derive(Args)]

@@ -8,10 +8,11 @@ use clap::{Args, ValueHint};
 use super::flags::RunFlags;
 use super::target::Target;
 use crate::case_files::{self, Sample};
-use crate::judge::{Error, InputFile, SubjectChoice, shown};
+use crate::judge::{Error, InputFile, SubjectChoice};
 use crate::problem::{Doubts, Problem};
 use crate::report::{self, out, path_word};
 use crate::statement::{self, Markup, Reading, shown_sentence};
+use crate::text::shown;
 use crate::text::units::counted;
 use crate::text::{decode, shell_word};
 

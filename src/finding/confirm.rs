@@ -144,7 +144,7 @@ impl<'a> Suspect<'a> {
             return Ok(Some(self));
         }
         let mut rerun = |start| judge.examine(round, start);
-        if matches!(self.failure.verdict, Verdict::TLE | Verdict::MLE) {
+        if self.failure.verdict.is_breach() {
             // One slow run is noise. Two of three are a verdict.
             if let Some(failure) = rerun(Start::Cold)? {
                 return Ok(Some(Suspect { failure, ..self }));

@@ -8,7 +8,8 @@ use include_dir::{Dir, File, include_dir};
 
 use super::store::is_finding;
 use crate::case_files::{self, CaseFile, Sample};
-use crate::judge::{Error, clean, read_input, shown};
+use crate::judge::{Error, clean, read_input};
+use crate::text::shown;
 
 /// The built-ins' cases, so that an installed binary has them too.
 static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/corpus");
@@ -139,10 +140,8 @@ impl Corpus {
 
     /// What the folder holds, if that is files and no case.
     pub fn complaint(&self) -> Option<String> {
-        self.case_files()
-            .ok()
-            .filter(Vec::is_empty)
-            .and(case_files::complaint(self.folder.as_ref()?))
+        let has_no_case = self.case_files().is_ok_and(|files| files.is_empty());
+        self.folder.as_deref().filter(|_| has_no_case).and_then(case_files::complaint)
     }
 
     /// The folder's input files, the shortest first, with their lengths.

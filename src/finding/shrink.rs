@@ -8,9 +8,10 @@ use super::{Method, Minimising, Origin, Progress, Shrinking, Suspect, keep_whole
 use crate::draws::Script;
 use crate::format::{self, Case, Format, PassStatistics, Reply};
 use crate::judge::{
-    Allowance, Allowances, Authority, Effort, Error, Failure, Input, Judge, Round, Series, shown,
+    Allowance, Allowances, Authority, Effort, Error, Failure, Input, Judge, Round, Series,
 };
 use crate::program::{Start, Verdict, interrupt};
+use crate::text::shown;
 
 /// The least that the reference may spend on a test of each step.
 const STEP_ALLOWANCE: Duration = Duration::from_millis(400);

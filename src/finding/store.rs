@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 use super::corpus::write_choices;
 use super::{Corpus, Finding, Stored};
 use crate::format::Format;
-use crate::judge::{Error, Input, clean, read_input, shown};
+use crate::judge::{Error, Input, clean, read_input};
 use crate::program::cache_folder;
+use crate::text::shown;
 
 /// How many digits of its input's hash name a case: the fewest that are not taken.
 const NAME_LENGTHS: [usize; 4] = [8, 16, 32, 64];

@@ -11,7 +11,7 @@ use super::{
     usual_cost,
 };
 use crate::problem::Measure;
-use crate::program::{Limits, Program, Request, Start, Verdict};
+use crate::program::{Limits, Program, Request, Start};
 
 /// What the reference may spend on a small input that matters: a stored one, or a finding.
 const CAREFUL: Duration = Duration::from_secs(3);
@@ -212,7 +212,7 @@ impl Jury<'_> {
         };
         let cost = Cost { time: run.cpu, finished: true, hardest: None, start: Some(run.start) };
         if let Some(fault) = &run.fault
-            && matches!(fault.verdict, Verdict::TLE | Verdict::MLE)
+            && fault.verdict.is_breach()
         {
             let why = format!("over budget: {} {}", program.name(), fault.reason);
             return Ok(Answer::none(

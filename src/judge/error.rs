@@ -7,7 +7,7 @@ use super::Authority;
 use crate::format::Case;
 use crate::problem::OpenError;
 use crate::program::ProgramError;
-use crate::text::{escape_line, excerpt};
+use crate::text::{excerpt, shown};
 
 /// The text is safe to print.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -54,11 +54,6 @@ impl Error {
 
 pub fn section(title: &str, text: &[u8]) -> String {
     format!("{title}:\n{}", excerpt(text, 0).text)
-}
-
-/// A path, safe to print.
-pub fn shown(path: &Path) -> String {
-    escape_line(path.as_os_str().as_encoded_bytes())
 }
 
 impl From<OpenError> for Error {

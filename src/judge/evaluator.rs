@@ -59,6 +59,10 @@ pub struct Rejection {
 }
 
 impl Rejection {
+    fn new(reason: String) -> Rejection {
+        Rejection { reason, offsets: None, test: None, checker_message: None, why: None }
+    }
+
     pub(super) fn by_program(role: &str, message: &str) -> Rejection {
         let message = message.trim();
         let mut lines = message.lines();
@@ -69,13 +73,9 @@ impl Rejection {
         // Python says what went wrong last, and so does an interactor that keeps a log.
         let ends_with_gist = message.contains("Traceback") || role == "interactor";
         let gist = if ends_with_gist { lines.next_back() } else { lines.next() };
-        Rejection {
-            reason: format!("the {role} says: {}", escape_line(gist.unwrap_or_default())),
-            offsets: None,
-            test: None,
-            checker_message: message.contains('\n').then(|| message.to_owned()),
-            why: None,
-        }
+        let reason = format!("the {role} says: {}", escape_line(gist.unwrap_or_default()));
+        let checker_message = message.contains('\n').then(|| message.to_owned());
+        Rejection { checker_message, ..Rejection::new(reason) }
     }
 }
 
@@ -187,15 +187,8 @@ impl Jury<'_> {
                     .map_or(Evaluation::Right, Evaluation::Wrong))
             }
             Evaluator::KattisDefault(validator) => {
-                let rejection = |reason| Rejection {
-                    reason,
-                    offsets: None,
-                    test: None,
-                    checker_message: None,
-                    why: None,
-                };
                 let difference = validator.difference(&expected.text, output);
-                Ok(difference.map(rejection).map_or(Evaluation::Right, Evaluation::Wrong))
+                Ok(difference.map(Rejection::new).map_or(Evaluation::Right, Evaluation::Wrong))
             }
             Evaluator::Hook(hooks) => {
                 let evaluation = self.check_by_hook(hooks, input, expected, output)?;

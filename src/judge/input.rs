@@ -5,10 +5,10 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::{Error, shown};
+use super::Error;
 use crate::format::{Case, Format, with_deadline};
 use crate::program::interrupt;
-use crate::text::{decode, without_bom};
+use crate::text::{decode, shown, without_bom};
 
 /// The most bytes in an input or an answer that is read from a file.
 const MAX_FILE: u64 = 256 << 20;

@@ -31,7 +31,7 @@ mod validity;
 pub use allowance::{Allowance, Allowances, Cost, usual_cost};
 pub use answer::{Answer, Unanswered};
 pub use contestant::Judge;
-pub use error::{Error, section, shown};
+pub use error::{Error, section};
 pub use execution::{Execution, Failure, Round};
 pub use expected::{Authority, Expected};
 pub use generator::Generated;

@@ -5,7 +5,8 @@ use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{self, Path, PathBuf};
 
-use crate::judge::{Error, shown};
+use crate::judge::Error;
+use crate::text::shown;
 
 /// Well under the 255 bytes that file systems and the format allow.
 const LONGEST_NAME: usize = 100;

@@ -7,8 +7,8 @@ use std::time::Duration;
 use serde_norway::Value;
 
 use super::CONFIG;
-use crate::judge::{Error, shown};
-use crate::text::{escape_line, read_source};
+use crate::judge::Error;
+use crate::text::{escape_line, read_source, shown};
 
 /// The format's defaults: megabytes, and how many times the slowest accepted run the limit is.
 const USUAL_MEMORY: u64 = 2048;

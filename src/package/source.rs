@@ -4,9 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Files, portable};
-use crate::judge::{Error, shown};
+use crate::judge::Error;
 use crate::problem::Command;
 use crate::program::{Classes, Program};
+use crate::text::shown;
 
 /// No judge has it installed. Any other header that is not beside the source is the compiler's.
 const TESTLIB: &str = "testlib.h";

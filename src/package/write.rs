@@ -51,7 +51,7 @@ impl Kattis {
         }
         let toolbox = Toolbox::new()?;
         let source = |command: &Option<Command>| {
-            let of = |it: &Command| Source::of(it, &toolbox.build(&it.text, &it.base, false)?);
+            let of = |it: &Command| Source::of(it, &toolbox.build_judge(&it.text, &it.base)?);
             command.as_ref().map(of).transpose()
         };
         let (checker, interactor) = (source(checker)?, source(interactor)?);

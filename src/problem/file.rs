@@ -13,7 +13,7 @@ use super::definition::{
 use super::{Hooks, OpenError};
 use crate::format::{Format, FormatError, Origin};
 use crate::program::{CompareMode, FileNames, Limits, Style, parse_tolerance};
-use crate::text::{self, Diagnostic, escape_line, read_source, units};
+use crate::text::{self, Diagnostic, read_source, shown, units};
 
 const USUAL_LIMITS: Limits = Limits::new(Duration::from_secs(2), 256 << 20);
 
@@ -48,7 +48,7 @@ struct Keys {
 }
 
 pub(super) fn open(path: &Path, name: String, filters: &[String]) -> Result<Problem, OpenError> {
-    let shown = escape_line(path.as_os_str().as_encoded_bytes());
+    let shown = shown(path);
     let source = read_source(path).map_err(|error| format!("cannot read {shown}: {error}"))?;
     parse(&source, path, name, filters)
 }
@@ -59,7 +59,7 @@ pub(super) fn parse(
     name: String,
     filters: &[String],
 ) -> Result<Problem, OpenError> {
-    let shown = escape_line(path.as_os_str().as_encoded_bytes());
+    let shown = shown(path);
     let base = path.parent().unwrap_or(Path::new(""));
     let render = |diagnostic: Diagnostic| diagnostic.render(&shown, source);
     let keys = text::toml::parse::<Keys>(source).map_err(render)?;

@@ -6,7 +6,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use super::ProgramError;
-use crate::text::escape_line;
+use crate::text::shown;
 
 /// Changes whenever a file is written or replaced, and costs one system call.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -77,7 +77,7 @@ impl SourceFile {
     }
 
     fn changed(&self) -> ProgramError {
-        let name = escape_line(self.path.as_os_str().as_encoded_bytes());
+        let name = shown(&self.path);
         let what = if self.path.exists() { "changed" } else { "deleted" };
         ProgramError::Failed(format!(
             "{name} was {what} while it was in use; run the command again"

@@ -7,10 +7,10 @@ use serde_json::{Map, Value, json};
 use super::finding::describe as describe_finding;
 use super::out::{BAD, CAUTION, GOOD, columns, label, paint};
 use super::{json, status};
-use crate::judge::{Setup, shown};
+use crate::judge::Setup;
 use crate::task::export::{Outcome, Test, TestSet};
-use crate::text::escape_line;
 use crate::text::units::{counted, duration, grouped};
+use crate::text::{escape_line, shown};
 
 pub struct Exported<'e> {
     pub setup: &'e Setup<'e>,

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use super::out::{BAD, LABEL, label, paint};
 use super::{path_word, reading};
 use crate::finding::{Finding, Method, keep_whole};
-use crate::judge::{Setup, shown};
+use crate::judge::Setup;
 use crate::program::Verdict;
+use crate::text::shown;
 use crate::text::units::{counted, grouped};
 use crate::text::{Excerpt, escape, excerpt, shell_word};
 

@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 
 use super::out::{BAD, CAUTION, GOOD, columns, paint};
 use super::{json, junit, status};
-use crate::judge::{Error, shown};
+use crate::judge::Error;
 use crate::task::package_replay::{Judged, Record, Replayed};
-use crate::text::clip;
 use crate::text::units::{counted, duration};
+use crate::text::{clip, shown};
 
 /// How much of a reason the table shows.
 const SHOWN: usize = 70;

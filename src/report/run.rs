@@ -3,9 +3,10 @@
 use super::finding::{describe, headline};
 use super::out::{BAD, CAUTION, columns, label, paint};
 use super::{Run, passed};
-use crate::judge::{Error, Solution, shown};
+use crate::judge::{Error, Solution};
 use crate::search::{Count, Phase, Unreached};
 use crate::statement::shown_sentence;
+use crate::text::shown;
 use crate::text::units::{counted, duration, grouped};
 use crate::text::{clip, escape_line};
 

@@ -6,7 +6,6 @@ use std::time::Instant;
 use super::StoppedBy;
 use crate::finding::Suspect;
 use crate::judge::{Cost, Error};
-use crate::program::Verdict;
 use crate::search::{Seen, Tally};
 
 /// A TLE or an MLE is kept while the search goes on for a wrong answer, until there have been this
@@ -59,7 +58,7 @@ impl<'a> Catch<'a> {
         self.objection = self.objection.take().or(tried.objection);
         self.rejected_shapes.extend(tried.rejected_shape);
         let Some(suspect) = tried.suspect else { return };
-        if !is_over_a_limit(&suspect) {
+        if !suspect.failure.verdict.is_breach() {
             self.suspect = Some(suspect);
             return self.stop(Ok(StoppedBy::Finding));
         }
@@ -108,8 +107,4 @@ pub(super) fn add_to_each<'a>(
 pub(super) fn ceiling(catches: &[Catch]) -> Option<usize> {
     let own = catches.iter().filter(|catch| catch.is_in()).map(Catch::over_a_limit_at);
     own.collect::<Option<Vec<usize>>>()?.into_iter().max()
-}
-
-pub(super) fn is_over_a_limit(suspect: &Suspect) -> bool {
-    matches!(suspect.failure.verdict, Verdict::TLE | Verdict::MLE)
 }

@@ -4,14 +4,14 @@ use std::ffi::OsString;
 use std::path::{self, Path};
 use std::time::Duration;
 
-use crate::judge::{Error, read_input, shown};
+use crate::judge::{Error, read_input};
 use crate::package::{ACCEPTED, Package, PackagedCase, Submission, folder_for};
 use crate::program::{
     Checker, DefaultValidator, Fault, Interactor, Limits, Program, Request, Runner, Secrets, Start,
     Style, Toolbox, Validator, Verdict,
 };
 use crate::search::try_all;
-use crate::text::escape_line;
+use crate::text::{escape_line, shown};
 
 /// For the accepted submissions, where the limit is to be derived from their times.
 const UNTIL_A_LIMIT_IS_KNOWN: Duration = Duration::from_secs(60);

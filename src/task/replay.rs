@@ -6,8 +6,9 @@ use std::time::Instant;
 use super::stored::{Answered, try_stored};
 use super::{Settings, Summary};
 use crate::finding::{Finding, Progress, Stored, why};
-use crate::judge::{Error, Jury, Panel, Setup, Subject, shown};
+use crate::judge::{Error, Jury, Panel, Setup, Subject};
 use crate::search::{Tally, run_all};
+use crate::text::shown;
 
 /// Runs every stored case, or only `case`, and reports each failure as it is stored.
 ///

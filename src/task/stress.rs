@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::catch::{Catch, Tried, add_to_each, ceiling, is_over_a_limit};
+use super::catch::{Catch, Tried, add_to_each, ceiling};
 use super::evidence::{weaknesses, why_nothing_was_judged};
 use super::hunt::{Hunt, Trials};
 use super::stored::try_stored;
@@ -144,13 +144,17 @@ struct Stress<'s, 'a> {
 
 impl<'a> Stress<'_, 'a> {
     fn find(&mut self) {
-        self.settings.corpus.complaint().into_iter().for_each(|it| self.setup.warn(it));
         let stored = match self.settings.corpus.cases() {
             Ok(stored) => stored,
             Err(error) => {
                 return self.catches.iter_mut().for_each(|catch| catch.stop(Err(error.clone())));
             }
         };
+        if !stored.iter().any(|case| matches!(case, Stored::File(_)))
+            && let Some(complaint) = self.settings.corpus.complaint()
+        {
+            self.setup.warn(complaint);
+        }
         let own = self.settings.shard.select(stored.clone());
         let are_in: Vec<AtomicBool> = self.subjects.iter().map(|_| AtomicBool::new(true)).collect();
         let work = |panel: &mut Panel<'a>, stored: Stored| {
@@ -285,7 +289,7 @@ impl<'a> Stress<'_, 'a> {
         if let Err(error) = end {
             self.setup.warn(format!("the search for a wrong answer stopped: {error}"));
         }
-        if is_over_a_limit(&suspect) && !self.settings.shrinks_breaches {
+        if suspect.failure.verdict.is_breach() && !self.settings.shrinks_breaches {
             minimising.shrink_until = Instant::now();
         }
         self.deadline = None;

@@ -5,12 +5,12 @@ use std::path::Path;
 use super::inputs::next_prepared;
 use crate::finding::write_case;
 use crate::format::Case;
-use crate::judge::{Error, Expected, Input, Jury, Setup, shown};
+use crate::judge::{Error, Expected, Input, Jury, Setup};
 use crate::problem::Problem;
 use crate::program::interrupt;
 use crate::search::strategy::{Generator, Maximum, Medium, Random, Strategy};
 use crate::search::{Oracles, Plan, Schedule};
-use crate::text::{closest, escape_line};
+use crate::text::{closest, escape_line, shown};
 
 /// Enough tests to make a file interesting, and few enough to read.
 const TESTS_IN_A_FILE: usize = 10;

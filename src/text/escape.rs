@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Write;
+use std::path::Path;
 
 /// Characters that move the cursor, reorder text, or that XML cannot hold.
 fn is_unsafe(c: char) -> bool {
@@ -33,6 +34,11 @@ pub fn escape(bytes: impl AsRef<[u8]>) -> String {
 /// As [`escape`], for text that has to stay on one line.
 pub fn escape_line(bytes: impl AsRef<[u8]>) -> String {
     escape(bytes).replace('\n', "\\n").replace('\t', "\\t")
+}
+
+/// A path, safe to print.
+pub fn shown(path: &Path) -> String {
+    escape_line(path.as_os_str().as_encoded_bytes())
 }
 
 /// The first `most` characters, with an ellipsis if there are more.

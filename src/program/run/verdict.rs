@@ -22,6 +22,13 @@ pub enum Verdict {
     OLE,
 }
 
+impl Verdict {
+    /// Of the time or the memory limit, which one run may pass and the next may not.
+    pub fn is_breach(self) -> bool {
+        matches!(self, Verdict::TLE | Verdict::MLE)
+    }
+}
+
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&format!("{self:?}"))

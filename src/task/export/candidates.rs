@@ -7,7 +7,6 @@ use crate::finding::{Finding, Stored};
 use crate::format::{Bound, Case, Format, Pack};
 use crate::judge::{Error, Input, Jury, Setup, Subject};
 use crate::problem::Problem;
-use crate::program::Verdict;
 use crate::search::strategy::{Generator, Maximum, Random, Strategy};
 use crate::search::{Oracles, Plan, Prepared, Schedule};
 use crate::task::Settings;
@@ -146,9 +145,10 @@ pub fn gather<'a>(
         let stem = subject.solution.program().map(|it| it.stem().to_string_lossy());
         let shows = format!("kills {}", stem.unwrap_or_default());
         let input = Input::parse(Some(format), &finding.input, &shows)?;
-        match finding.failure.verdict {
-            Verdict::TLE | Verdict::MLE => breaches.push((shows, input)),
-            _ => _ = add(&mut all, format, (Kind::Killer, &shows), &input),
+        if finding.failure.verdict.is_breach() {
+            breaches.push((shows, input));
+        } else {
+            add(&mut all, format, (Kind::Killer, &shows), &input);
         }
     }
     if let Some(small) = packed(jury, format, smallest)? {
